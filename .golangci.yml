@@ -1,0 +1,13 @@
+version: "2"
+run:
+  build-tags: [real]
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, misspell, nolintlint, unconvert, unparam, usestdlibvars]
+  settings:
+    misspell:
+      ignore-rules: [cancelled]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,45 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Question is a question with the pages that a search returned for it.
+type Question struct {
+	ID       string   `json:"id"`
+	Set      string   `json:"set"`
+	Lang     string   `json:"lang"`
+	Question string   `json:"question"`
+	Date     string   `json:"date"`
+	Answers  []string `json:"answers"` // empty when the pages do not answer
+	Pages    []Page   `json:"pages"`
+}
+
+// Page is the main text of a web page.
+type Page struct {
+	URL       string `json:"url"`
+	Title     string `json:"title"`
+	Text      string `json:"text"`
+	Published string `json:"published"`
+}
+
+// AnsweredBy reports whether a gold answer occurs in text: as whole words, or
+// as a substring in a language that is written without spaces.
+func (q *Question) AnsweredBy(text string) bool {
+	text = q.normal(text)
+	return slices.ContainsFunc(q.Answers, func(answer string) bool { return strings.Contains(text, q.normal(answer)) })
+}
+
+func (q *Question) normal(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(text)), func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M, unicode.N)
+	})
+	if q.Lang == "zh" || q.Lang == "th" {
+		return strings.Join(words, "")
+	}
+	return " " + strings.Join(words, " ") + " "
+}

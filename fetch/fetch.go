@@ -1,0 +1,34 @@
+// Package fetch reads web pages and local files as documents, behind an
+// address guard and size limits.
+package fetch
+
+import (
+	"context"
+
+	"github.com/forage/forage/extract"
+)
+
+// Fetcher reads web pages. Implementations are safe for concurrent use.
+type Fetcher interface {
+	Fetch(ctx context.Context, r Request) (*extract.Document, error)
+}
+
+// Request names a page to read.
+type Request struct {
+	URL     string
+	Origin  Origin
+	Browser bool // render the page in a browser
+}
+
+// Origin says who chose a URL, which decides how far it is trusted.
+type Origin int
+
+const (
+	// Found is a URL that forage picked itself, from a search or a page.
+	// It must be public, and allowed by the site's robots.txt.
+	Found Origin = iota
+	// Asked is a URL that an API caller or a chat's user named. It must be public.
+	Asked
+	// Typed is a URL that the machine's own user gave as an argument. It may be local.
+	Typed
+)

@@ -1,0 +1,35 @@
+// Package passage picks the parts of documents that bear on a question, within
+// a budget of characters.
+package passage
+
+import (
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/llm"
+)
+
+// Query says what to look for and how much to keep.
+type Query struct {
+	Question string
+	Also     []string     // other sides of the question, such as planned searches
+	Chars    int          // the most that the passages' Text may hold together, in Unicode characters
+	Embedder llm.Embedder // optional: reranks a shortlist
+}
+
+// Passage is a run of whole sentences, list items or table rows from one
+// document, which can be understood alone.
+type Passage struct {
+	Doc     *extract.Document
+	Text    string  // the document's own words; a line break parts its blocks
+	Best    string  // the part of Text that bears most on the question
+	Heading string  // of the section that it stands in
+	Page    int     // in a PDF, from 1
+	Offset  int     // orders the passages of one document
+	Score   float64 // higher is better
+}
+
+// Selection is the evidence for a question.
+type Selection struct {
+	Passages []Passage // best first
+	Answers  bool      // false when nothing in the documents seems to answer
+	Missed   []string  // those of Query.Also for which the documents hold nothing
+}

@@ -1,0 +1,56 @@
+package research
+
+import (
+	"time"
+
+	"github.com/forage/forage/cite"
+)
+
+// Status is how far a run has come.
+type Status string
+
+// The states of a run. A finished one is Answered or NoAnswer.
+const (
+	Queued    Status = "queued"
+	Running   Status = "running"
+	Answered  Status = "answered"
+	NoAnswer  Status = "no_answer"
+	Failed    Status = "failed"
+	Cancelled Status = "cancelled"
+)
+
+// Report is the result of a run.
+type Report struct {
+	ID       string   `json:"id"`
+	Question string   `json:"question"`
+	Status   Status   `json:"status"`
+	Markdown string   `json:"markdown"`
+	Queries  []string `json:"queries"`
+	cite.Answer
+	Skipped  []Skipped `json:"skipped"`
+	Warnings []string  `json:"warnings"`
+	Usage    Usage     `json:"usage"`
+
+	Depth      Depth     `json:"depth"`
+	Created    time.Time `json:"created"`
+	Brief      bool      `json:"brief,omitempty"`      // it is made of quotations, not written by a model
+	Unanswered []string  `json:"unanswered,omitempty"` // the planned queries that found no evidence
+	FollowUp   string    `json:"follow_up,omitempty"`  // the run that it goes on from
+	Private    bool      `json:"private,omitempty"`    // it read the user's own files
+	Error      string    `json:"error,omitempty"`      // why the run failed
+}
+
+// Skipped is a source that was not used.
+type Skipped struct {
+	URL    string `json:"url"`
+	Reason string `json:"reason"`
+}
+
+// Usage is what a run cost.
+type Usage struct {
+	Model            string  `json:"model"`
+	Calls            int     `json:"calls"`
+	PromptTokens     int     `json:"prompt_tokens"`
+	CompletionTokens int     `json:"completion_tokens"`
+	Seconds          float64 `json:"seconds"`
+}
