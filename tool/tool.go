@@ -5,8 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-
-	"github.com/google/jsonschema-go/jsonschema"
+	"reflect"
 
 	"github.com/forage/forage/extract"
 )
@@ -14,12 +13,13 @@ import (
 // Tool is a function that a model can call. The agent, MCP and the HTTP API
 // share one definition of each.
 type Tool struct {
-	Name        string
-	Title       string // for people
-	Description string // for the model
-	Schema      json.RawMessage
-	ReadOnly    bool // it changes nothing
-	OpenWorld   bool // it reaches the web
+	Name         string
+	Title        string          // for people
+	Description  string          // for the model
+	Schema       json.RawMessage // of the arguments
+	OutputSchema json.RawMessage // of Result.Data; may be nil
+	ReadOnly     bool            // it changes nothing
+	OpenWorld    bool            // it reaches the web
 
 	// Call runs the tool. Its error is a plain message that a model can act on.
 	Call func(ctx context.Context, arguments json.RawMessage) (Result, error)
@@ -32,20 +32,88 @@ type Result struct {
 	Documents []*extract.Document // the pages and snippets behind Text, for citing
 }
 
+// Run calls the tool, and returns a panic as an error.
+func (t Tool) Run(ctx context.Context, arguments json.RawMessage) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = Result{}, fmt.Errorf("%s crashed: %v", t.Name, cause)
+		}
+	}()
+	return t.Call(ctx, arguments)
+}
+
 // New makes a tool of fn. The schema comes from the fields of In, described by
 // their jsonschema tags; a field is optional if its json tag says omitempty.
-// New panics if In has no JSON form.
+// An In that is no struct or map becomes the one argument "input".
+//
+// Arguments are checked against the schema before fn runs, and a panic in fn
+// is returned as an error. New panics if In has no JSON form.
 func New[In any](name, description string, fn func(context.Context, In) (Result, error)) Tool {
-	schema, err := jsonschema.For[In](nil)
-	if err != nil {
-		panic(fmt.Sprintf("tool %s: %v", name, err))
+	if isObject[In]() {
+		return build(name, description, fn)
 	}
-	raw, _ := json.Marshal(schema) // a derived schema always has a JSON form
-	return Tool{Name: name, Description: description, Schema: raw, Call: func(ctx context.Context, arguments json.RawMessage) (Result, error) {
+	return build(name, description, func(ctx context.Context, in input[In]) (Result, error) { return fn(ctx, in.Input) })
+}
+
+// Func makes a tool of a plain function, as [New] does. The model reads a
+// string as it is, and any other result as JSON. For programs, an Out that is
+// no struct or map becomes the one field "result".
+func Func[In, Out any](name, description string, fn func(context.Context, In) (Out, error)) Tool {
+	object := isObject[Out]()
+	t := New(name, description, func(ctx context.Context, in In) (Result, error) {
+		out, err := fn(ctx, in)
+		if err != nil {
+			return Result{}, err
+		}
+		result := Result{Data: out}
+		if !object {
+			result.Data = output[Out]{out}
+		}
+		result.Text, err = plain(out)
+		return result, err
+	})
+	if object {
+		t.OutputSchema = SchemaFor[Out]()
+	} else {
+		t.OutputSchema = SchemaFor[output[Out]]()
+	}
+	return t
+}
+
+type input[T any] struct {
+	Input T `json:"input"`
+}
+
+type output[T any] struct {
+	Result T `json:"result"`
+}
+
+func build[In any](name, description string, fn func(context.Context, In) (Result, error)) Tool {
+	t := Tool{Name: name, Description: description, Schema: SchemaFor[In]()}
+	check := checker(t.Schema)
+	t.Call = Tool{Name: name, Call: func(ctx context.Context, arguments json.RawMessage) (Result, error) {
 		var in In
-		if err := json.Unmarshal(arguments, &in); err != nil {
-			return Result{}, fmt.Errorf("bad arguments for %s: %w", name, err)
+		arguments, err := check(arguments)
+		if err == nil {
+			err = json.Unmarshal(arguments, &in)
+		}
+		if err != nil {
+			return Result{}, fmt.Errorf("%w for %s: %w", ErrArguments, name, err)
 		}
 		return fn(ctx, in)
-	}}
+	}}.Run
+	return t
+}
+
+func isObject[T any]() bool {
+	t := indirect[T]()
+	return t.Kind() == reflect.Map || t.Kind() == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Marshaler]())
+}
+
+func indirect[T any]() reflect.Type {
+	t := reflect.TypeFor[T]()
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t
 }
