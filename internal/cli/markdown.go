@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"html"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	tables "github.com/yuin/goldmark/extension/ast"
+	render "github.com/yuin/goldmark/renderer/html"
+	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/forage/forage/internal/text"
+)
+
+// maxWidth keeps lines readable on a wide terminal.
+const maxWidth = 100
+
+// printMarkdown writes Markdown to stdout: as it is, or laid out on a terminal.
+func (c *cli) printMarkdown(markdown string) error {
+	markdown = strings.TrimRight(text.Clean(markdown), "\n")
+	if c.stdout.terminal {
+		markdown = layOut(c.stdout, markdown, min(c.stdout.width(), maxWidth))
+	}
+	_, err := fmt.Fprintln(c.stdout, markdown)
+	return err
+}
+
+// layOut wraps and styles Markdown, and turns its links into terminal hyperlinks.
+func layOut(out *stream, markdown string, width int) string {
+	l := layout{out, []byte(markdown)}
+	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(source.NewReader(l.source))
+	return l.blocks(document, width, "\n\n")
+}
+
+type layout struct {
+	*stream
+	source []byte
+}
+
+func (l layout) blocks(parent ast.Node, width int, between string) string {
+	var parts []string
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		parts = append(parts, l.block(n, max(width, 10)))
+	}
+	return strings.Join(parts, between)
+}
+
+func (l layout) block(node ast.Node, width int) string {
+	switch n := node.(type) {
+	case *ast.Heading:
+		return l.style(bold, ansi.Wrap(l.inline(n), width, ""))
+	case *ast.Paragraph, *ast.TextBlock:
+		return ansi.Wrap(l.inline(n), width, "")
+	case *ast.Blockquote:
+		bar := l.style(dim, "│ ")
+		return indent(l.blocks(n, width-2, "\n\n"), bar, bar)
+	case *ast.List:
+		var items []string
+		for item := n.FirstChild(); item != nil; item = item.NextSibling() {
+			bullet := "• "
+			if n.IsOrdered() {
+				bullet = fmt.Sprintf("%d. ", n.Start+len(items))
+			}
+			hang := ansi.StringWidth(bullet)
+			items = append(items, indent(l.blocks(item, width-hang, "\n"), bullet, strings.Repeat(" ", hang)))
+		}
+		return strings.Join(items, "\n")
+	case *tables.Table:
+		return l.table(n)
+	case *ast.ThematicBreak:
+		return l.style(dim, strings.Repeat("─", width))
+	}
+	return indent(strings.TrimRight(string(node.Lines().Value(l.source)), "\n"), "    ", "    ")
+}
+
+func (l layout) table(table *tables.Table) string {
+	var rows [][]string
+	widths := map[int]int{}
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		var cells []string
+		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			content := l.inline(cell)
+			widths[len(cells)] = max(widths[len(cells)], min(ansi.StringWidth(content), maxWidth/2))
+			cells = append(cells, content)
+		}
+		rows = append(rows, cells)
+	}
+	lines := make([]string, len(rows))
+	for r, cells := range rows {
+		for i, cell := range cells {
+			cells[i] += strings.Repeat(" ", max(0, widths[i]-ansi.StringWidth(cell)))
+		}
+		lines[r] = strings.TrimRight(strings.Join(cells, "  "), " ")
+	}
+	lines[0] = l.style(bold, lines[0])
+	return strings.Join(lines, "\n")
+}
+
+func (l layout) inline(parent ast.Node) string {
+	var b strings.Builder
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch n := node.(type) {
+		case *ast.Text:
+			if n.IsRaw() {
+				b.Write(n.Value(l.source))
+			} else {
+				b.WriteString(unescape(n.Value(l.source)))
+			}
+			if n.HardLineBreak() {
+				b.WriteByte('\n')
+			} else if n.SoftLineBreak() {
+				b.WriteByte(' ')
+			}
+		case *ast.Emphasis:
+			b.WriteString(l.style([]string{italic, bold}[n.Level-1], l.inline(n)))
+		case *ast.Link:
+			b.WriteString(l.link(unescape(n.Destination), l.inline(n)))
+		case *ast.AutoLink:
+			b.WriteString(l.link(string(n.URL(l.source)), string(n.Label(l.source))))
+		case *ast.RawHTML:
+			b.Write(n.Segments.Value(l.source))
+		default:
+			b.WriteString(l.inline(n))
+		}
+	}
+	return b.String()
+}
+
+func (l layout) link(url, label string) string {
+	return ansi.SetHyperlink(string(util.URLEscape([]byte(url), false))) + l.style(cyan, label) + ansi.ResetHyperlink()
+}
+
+// unescape cleans again, since an entity can spell a control character.
+func unescape(markdown []byte) string {
+	var escaped strings.Builder
+	w := bufio.NewWriter(&escaped)
+	render.DefaultWriter.Write(w, markdown)
+	_ = w.Flush() // a Builder takes every write
+	return text.Clean(html.UnescapeString(escaped.String()))
+}
+
+func indent(lines, first, rest string) string {
+	return first + strings.ReplaceAll(lines, "\n", "\n"+rest)
+}

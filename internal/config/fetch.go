@@ -1,0 +1,5 @@
+package config
+
+type fetchFile struct{}
+
+type fetchPart struct{}

@@ -1,0 +1,5 @@
+package config
+
+type memoryFile struct{}
+
+type memoryPart struct{}

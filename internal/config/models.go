@@ -1,0 +1,5 @@
+package config
+
+type modelsFile struct{}
+
+type modelsPart struct{}

@@ -1,0 +1,5 @@
+package config
+
+type searchFile struct{}
+
+type searchPart struct{}
