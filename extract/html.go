@@ -1,0 +1,60 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/forage/forage/internal/content"
+	"github.com/forage/forage/internal/dom"
+	"github.com/forage/forage/internal/text"
+)
+
+// HTML reads the main content of a page or fragment in UTF-8, leaving out
+// menus, adverts, footers and hidden text. Links are resolved against url.
+//
+// A page with nothing to read gives [ErrWall], [ErrScriptShell] or
+// [ErrNoText], unless it only leads on to another: see [Document.Refresh].
+func HTML(page []byte, url string) (*Document, error) {
+	return readPage(page, url, func(p *dom.Page, r *renderer) error {
+		meta := describePage(p, r.doc, r.links)
+		if err := obstacle(p, page, meta); err != nil && r.doc.Refresh == "" {
+			if meta.body == "" {
+				return err
+			}
+			article := Plain(meta.body, url)
+			r.doc.Blocks = article.Blocks
+			r.markdown = appendEscaped(nil, article.Text(), true)
+			return nil
+		}
+		r.render(content.Select(p))
+		return nil
+	})
+}
+
+// whole reads all that a page shows. It is for formats converted to HTML,
+// which have no menus to leave out.
+func whole(page []byte, url string) (*Document, error) {
+	return readPage(page, url, func(p *dom.Page, r *renderer) error {
+		describePage(p, r.doc, r.links)
+		r.render(slices.Repeat([]bool{true}, len(p.Blocks)))
+		return nil
+	})
+}
+
+func readPage(page []byte, url string, fill func(*dom.Page, *renderer) error) (*Document, error) {
+	doc := &Document{URL: text.Line(url)}
+	var failure error
+	err := dom.Parse(page, func(p *dom.Page) {
+		r := &renderer{page: p, doc: doc, links: newLinker(p, url)}
+		failure = fill(p, r)
+		doc.Markdown, doc.Links = string(r.markdown), r.links.found
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case failure != nil:
+		return nil, failure
+	case len(doc.Blocks) == 0 && doc.Refresh == "":
+		return nil, ErrNoText
+	}
+	return doc, nil
+}

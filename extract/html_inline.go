@@ -1,0 +1,240 @@
+package extract
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/forage/forage/internal/dom"
+	"github.com/forage/forage/internal/text"
+)
+
+// appendInline writes a block as Markdown, with its links and its styles but those to omit.
+func (r *renderer) appendInline(md []byte, b *dom.Block, omit dom.Style) []byte {
+	runs := r.page.Runs[b.From:b.To]
+	if len(runs) == 0 {
+		return appendCode(md, strings.ReplaceAll(b.Text, "\n", " "))
+	}
+	start := func(i int) int {
+		if i == len(runs) {
+			return len(b.Text)
+		}
+		return int(runs[i].Start)
+	}
+	for i, end := 0, 0; i < len(runs); i = end {
+		for end < len(runs) && runs[end].Link == runs[i].Link {
+			end++
+		}
+		label := strings.TrimRight(b.Text[start(i):start(end)], " \n")
+		stop := start(i) + len(label)
+		target := r.links.add(runs[i].Link, label)
+		if target != "" {
+			if n := len(md); n > 0 && md[n-1] == '!' { // not an image
+				md = append(md[:n-1], `\!`...)
+			}
+			md = append(md, '[')
+		}
+		for j := i; j < end; j++ {
+			md = appendStyled(md, b.Text, start(j), min(start(j+1), stop), runs[j].Style&^omit)
+		}
+		if target != "" {
+			md = append(append(append(md, "]("...), target...), ')')
+		}
+		md = appendEscaped(md, b.Text[stop:start(end)], false)
+	}
+	return md
+}
+
+// appendStyled writes s[from:to] in a style.
+func appendStyled(md []byte, s string, from, to int, style dom.Style) []byte {
+	words := strings.TrimRight(s[from:to], " \n")
+	end := from + len(words)
+	// Markdown has no sure way to stress a part of a word, or mere punctuation.
+	if style&^dom.Mono != 0 {
+		before, _ := utf8.DecodeLastRuneInString(s[:from])
+		after, _ := utf8.DecodeRuneInString(s[end:])
+		if isWordRune(before) || isWordRune(after) || !strings.ContainsFunc(words, isWordRune) ||
+			len(md) > 0 && md[len(md)-1] == '*' {
+			style &= dom.Mono
+		}
+	}
+	var tildes, stars string
+	if style&dom.Struck != 0 {
+		tildes = "~~"
+	}
+	if style&dom.Bold != 0 {
+		stars = "**"
+	}
+	if style&dom.Italic != 0 {
+		stars = "***"[:len(stars)+1]
+	}
+	md = append(append(md, tildes...), stars...)
+	if style&dom.Mono != 0 && words != "" && (len(md) == 0 || md[len(md)-1] != '`') {
+		md = appendCode(md, strings.ReplaceAll(words, "\n", " "))
+	} else {
+		md = appendEscaped(md, words, from == 0 || s[from-1] == '\n')
+	}
+	md = append(append(md, stars...), tildes...)
+	return appendEscaped(md, s[end:to], false)
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// appendEscaped writes text so that Markdown takes none of it for markup, and
+// escapes no more than that needs.
+func appendEscaped(md []byte, s string, startsLine bool) []byte {
+	alphanumeric := func(i int) bool { return i >= 0 && i < len(s) && s[i] < utf8.RuneSelf && isWordRune(rune(s[i])) }
+	blank := func(i int) bool { return i >= 0 && i < len(s) && s[i] == ' ' }
+	line, copied := -1, 0
+	if startsLine {
+		line = 0
+	}
+	for i := range len(s) {
+		c := s[i]
+		if c-'a' < 26 || c == ' ' {
+			continue
+		}
+		escape := false
+		switch c {
+		case '\n':
+			line = i + 1
+		case '\\', '`', '[', ']':
+			escape = true
+		case '*':
+			escape = !blank(i-1) || !blank(i+1)
+		case '_':
+			escape = !alphanumeric(i-1) || !alphanumeric(i+1)
+		case '<':
+			escape = !blank(i + 1)
+		case '~':
+			escape = !alphanumeric(i+1) || i > 0 && s[i-1] != ' '
+		case '&':
+			name, _, ended := strings.Cut(s[i+1:min(len(s), i+34)], ";")
+			escape = ended && !strings.Contains(name, " ")
+		case '#', '>', '=', '|', ':':
+			escape = i == line
+		case '-', '+':
+			escape = i == line && !alphanumeric(i+1)
+		case '.', ')':
+			escape = line >= 0 && i > line && i-line < 10 && !alphanumeric(i+1) && strings.Trim(s[line:i], "0123456789") == ""
+		}
+		if escape {
+			md, copied = append(append(md, s[copied:i]...), '\\'), i
+		}
+	}
+	return append(md, s[copied:]...)
+}
+
+// backticks returns a run of at least n that is longer than any in code.
+func backticks(code string, n int) string {
+	for run, i := 0, strings.IndexByte(code, '`'); i >= 0 && i < len(code); i++ {
+		if run++; code[i] != '`' {
+			run = 0
+		}
+		n = max(n, run+1)
+	}
+	return strings.Repeat("`", n)
+}
+
+func appendCode(md []byte, code string) []byte {
+	fence := backticks(code, 1)
+	if len(fence) > 1 {
+		code = " " + code + " "
+	}
+	return append(append(append(md, fence...), code...), fence...)
+}
+
+func appendFenced(md []byte, code, language string) []byte {
+	fence := backticks(code, 3)
+	md = append(append(append(md, fence...), language...), '\n')
+	return append(append(append(md, code...), '\n'), fence...)
+}
+
+const maxURL = 2048 // bytes of a link; a longer one stays text
+
+// linker makes a page's links absolute, and lists each once.
+type linker struct {
+	page  *dom.Page
+	base  *url.URL
+	local bool // the page is a file, and so may link to files
+	last  int32
+	found []Link
+	seen  map[string]bool
+}
+
+func newLinker(p *dom.Page, address string) *linker {
+	l := &linker{page: p, base: &url.URL{}, seen: map[string]bool{}}
+	if base, err := url.Parse(address); err == nil {
+		base.User = nil
+		l.base, l.local = base, base.Scheme == "file"
+	}
+	for i := range p.Head {
+		if n := &p.Head[i]; n.Tag == atom.Base && n.Attr("href") != "" {
+			if base, err := url.Parse(l.resolve(n.Attr("href"))); err == nil && base.IsAbs() {
+				l.base = base
+			}
+			break
+		}
+	}
+	return l
+}
+
+// resolve returns an absolute URL that is safe to show, or "".
+func (l *linker) resolve(reference string) string {
+	if len(reference) > maxURL {
+		return ""
+	}
+	reference = strings.TrimSpace(reference)
+	if strings.ContainsFunc(reference, func(r rune) bool { return r < ' ' || r > '~' }) {
+		reference = strings.NewReplacer("\n", "", "\t", "").Replace(text.Clean(reference))
+	}
+	u, err := l.base.Parse(reference)
+	if err != nil || reference == "" {
+		return ""
+	}
+	if web := (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""; web || u.Scheme == "mailto" || u.Scheme == "file" && l.local {
+		if s := percentEncode(u.String(), " <>\"\\`|"); len(s) <= maxURL {
+			return s
+		}
+	}
+	return ""
+}
+
+// add lists the link of an a element, and returns it as Markdown needs it. It
+// returns "" for a link within the page, and for all but the first block of a
+// link that holds several.
+func (l *linker) add(node int32, label string) string {
+	if node == 0 || node == l.last {
+		return ""
+	}
+	l.last = node
+	href := l.page.Nodes[node].Attr("href")
+	if strings.HasPrefix(href, "#") {
+		return ""
+	}
+	target := l.resolve(href)
+	if target != "" && !l.seen[target] {
+		l.seen[target] = true
+		l.found = append(l.found, Link{URL: target, Text: strings.ReplaceAll(label, "\n", " ")})
+	}
+	return percentEncode(target, "()")
+}
+
+func percentEncode(s, characters string) string {
+	if !strings.ContainsAny(s, characters) {
+		return s
+	}
+	const hex = "0123456789ABCDEF"
+	var encoded []byte
+	for _, c := range []byte(s) {
+		if strings.IndexByte(characters, c) >= 0 {
+			encoded = append(encoded, '%', hex[c>>4], hex[c&15])
+		} else {
+			encoded = append(encoded, c)
+		}
+	}
+	return string(encoded)
+}

@@ -1,0 +1,294 @@
+package dom
+
+import (
+	"html"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// builder nests elements by those of the standard's rules that bear on text.
+// It never searches its stack, so each tag takes constant time.
+type builder struct {
+	Page
+	lexer
+	writer
+	hider
+	stack []open
+	tags  map[string]*tag
+}
+
+// open is an element on the stack. Its int32s other than node are places on
+// the stack, of the nearest such element.
+type open struct {
+	tag      *tag
+	node     int32 // of the nearest element that is shown
+	previous int32 // with the same tag
+	box      int32
+	barrier  int32
+	item     int32 // li, dt or dd, unless a list or the like has been opened since
+	foreign  int32
+	sight    sight
+}
+
+// build reads src, showing the hidden element that starts at reveal. It
+// reports whether the page is within the limit.
+func (b *builder) build(src string, reveal int) bool {
+	*b = builder{
+		Page:   Page{Nodes: append(b.Nodes[:0], Node{Tag: atom.Body}), Blocks: b.Blocks[:0], Runs: b.Runs[:0], Head: b.Head[:0]},
+		lexer:  lexer{src: src, attrs: b.attrs},
+		writer: writer{text: b.text[:0]},
+		hider:  hider{reveal: reveal},
+		stack:  append(b.stack[:0], open{tag: &tag{}}),
+		tags:   make(map[string]*tag, 64),
+	}
+	for kind := b.next(); kind != endOfInput; kind = b.next() {
+		switch kind {
+		case textToken:
+			b.write(html.UnescapeString(b.data))
+		case startTag:
+			b.start(b.tagNamed(b.data))
+		case endTag:
+			b.end(b.tagNamed(b.data))
+		}
+		if max(len(b.Nodes)+len(b.Blocks)+len(b.Head), len(b.stack), len(b.tags)) > MaxParts {
+			return false
+		}
+	}
+	b.closeFrom(1)
+	b.Nodes[0].Last = int32(len(b.Nodes) - 1)
+	b.finishText()
+	return true
+}
+
+func (b *builder) tagNamed(name string) *tag {
+	t := b.tags[name]
+	if t == nil {
+		t = &tag{atom: atom.Lookup([]byte(name))}
+		t.traits, t.style = describe(t.atom)
+		b.tags[name] = t
+	}
+	return t
+}
+
+func (b *builder) top() *open { return &b.stack[len(b.stack)-1] }
+
+// innermost returns the place of the innermost open element with one of these names.
+func (b *builder) innermost(names ...string) (at int32) {
+	for _, name := range names {
+		if t := b.tags[name]; t != nil {
+			at = max(at, t.top)
+		}
+	}
+	return at
+}
+
+func (b *builder) start(t *tag) {
+	if at := b.top().foreign; at != 0 {
+		if t.traits&box != 0 && b.innermost("foreignobject") < at {
+			b.closeFrom(at)
+		} else if b.selfClosing {
+			return
+		}
+	}
+	b.closeImplied(t)
+	switch {
+	case t.traits&raw != 0:
+		b.rawElement(t)
+	case t.traits&void != 0:
+		b.voidElement(t)
+	case t.traits&foreign == 0 || !b.selfClosing:
+		b.push(t)
+	}
+}
+
+// closeImplied closes the elements whose end tags may be left out before t.
+func (b *builder) closeImplied(t *tag) {
+	closeInScope := func(at int32) {
+		if at > b.top().barrier {
+			b.closeFrom(at)
+		}
+	}
+	switch t.atom {
+	case atom.Li, atom.Dt, atom.Dd:
+		if at := b.top().item; (b.stack[at].tag.atom == atom.Li) == (t.atom == atom.Li) {
+			closeInScope(at)
+		}
+	case atom.Td, atom.Th:
+		b.closeInside(b.innermost("tr", "tbody", "thead", "tfoot", "table"))
+	case atom.Tr:
+		b.closeInside(b.innermost("tbody", "thead", "tfoot", "table"))
+	case atom.Tbody, atom.Thead, atom.Tfoot, atom.Caption:
+		b.closeInside(b.innermost("table"))
+	case atom.Table:
+		if t.top == b.top().barrier { // not in a cell
+			b.closeFrom(t.top)
+		}
+	case atom.A, atom.Button, atom.Select:
+		b.end(t)
+	}
+	if t.traits&box != 0 {
+		closeInScope(b.innermost("p"))
+	}
+	if t.traits&b.top().tag.traits&heading != 0 {
+		b.closeFrom(int32(len(b.stack) - 1))
+	}
+}
+
+func (b *builder) closeInside(at int32) {
+	if at > b.innermost("template") {
+		b.closeFrom(at + 1)
+	}
+}
+
+func (b *builder) end(t *tag) {
+	top, at := b.top(), t.top
+	if t.traits&heading != 0 {
+		at = b.innermost("h1", "h2", "h3", "h4", "h5", "h6")
+	}
+	switch {
+	case t.atom == atom.Br:
+		b.voidElement(t)
+	case t.atom == atom.Head:
+		b.closeFrom(b.innermost("noscript"))
+	case t.atom == atom.P && at <= top.barrier: // an empty paragraph
+		b.breakBlock()
+	case at == 0:
+	case t.atom == atom.Template:
+		b.closeFrom(at)
+	case t.traits&tablePart != 0:
+		if at >= b.innermost("table", "template") {
+			b.closeFrom(at)
+		}
+	case at < top.barrier:
+	case at >= top.box || t.traits&(box|unseen|spaced) != 0 || t.atom == atom.Noscript:
+		b.closeFrom(at)
+	case t.traits&formatting != 0: // misnested: its effect ends here, and the boxes in it stay open
+		b.endStyle(t)
+		t.top = b.stack[at].previous
+		b.stack[at].tag = &tag{}
+	}
+}
+
+// closeFrom closes the element at this place, if any, and all inside it.
+func (b *builder) closeFrom(at int32) {
+	for at > 0 && int32(len(b.stack)) > at {
+		o := b.top()
+		if o.sight == shown {
+			b.Nodes[o.node].Last = int32(len(b.Nodes) - 1)
+			b.endStyle(o.tag)
+			b.edge(o.tag, true)
+		}
+		o.tag.top = o.previous
+		b.stack = b.stack[:len(b.stack)-1]
+		b.lowest = min(b.lowest, len(b.stack)-1)
+	}
+}
+
+func (b *builder) push(t *tag) {
+	o, at := *b.top(), int32(len(b.stack))
+	o.tag, o.previous, t.top = t, t.top, at
+	if t.traits&box != 0 {
+		o.box = at
+		switch t.atom {
+		case atom.Li, atom.Dt, atom.Dd:
+			o.item = at
+		case atom.Div, atom.P, atom.Address:
+		default:
+			o.item = 0
+		}
+	}
+	if t.traits&barrier != 0 {
+		o.barrier = at
+	}
+	if t.traits&foreign != 0 {
+		o.foreign = at
+	}
+	var n Node
+	if o.sight == shown {
+		n, o.sight = b.inspect(t)
+	} else if t.traits&unseen != 0 {
+		o.sight = neverShown
+	}
+	if o.sight == shown {
+		b.edge(t, false)
+		o.node = b.addNode(n, t, o.node)
+		b.startStyle(t, o.node)
+	}
+	b.stack = append(b.stack, o)
+}
+
+func (b *builder) addNode(n Node, t *tag, parent int32) int32 {
+	p, i := &b.Nodes[parent], int32(len(b.Nodes))
+	n.Tag, n.Parent, n.Depth, n.attrs = t.atom, parent, p.Depth+1, b.rawAttrs
+	n.Box, n.Heading, n.Frame, n.Cell, n.Table, n.Pre = p.Box, p.Heading, p.Frame, p.Cell, p.Table, p.Pre
+	n.NoScript = p.NoScript || t.atom == atom.Noscript
+	if t.traits&box != 0 && p.Pre == 0 {
+		n.Box = i
+		switch t.atom {
+		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+			n.Heading = i
+		case atom.Li, atom.Dd, atom.Blockquote:
+			n.Frame = i
+		case atom.Td, atom.Th:
+			n.Cell = i
+		case atom.Table:
+			n.Table, n.Cell = i, 0
+		case atom.Pre, atom.Listing, atom.Xmp:
+			n.Pre = i
+		}
+	}
+	b.Nodes = append(b.Nodes, n)
+	return i
+}
+
+func (b *builder) voidElement(t *tag) {
+	n := Node{Tag: t.atom, attrs: b.rawAttrs}
+	switch t.atom {
+	case atom.Meta, atom.Link, atom.Base:
+		b.Head = append(b.Head, n)
+	case atom.Html:
+		if b.Language == "" {
+			b.Language = n.Attr("lang")
+		}
+	case atom.Body:
+		b.closeFrom(b.innermost("noscript"))
+	case atom.Br:
+		b.breakLine()
+	case atom.Hr:
+		b.breakBlock()
+	case atom.Img:
+		if b.top().sight != shown {
+			return
+		}
+		if class := n.Attr("class"); strings.Contains(class, "math") || strings.Contains(class, "latex") {
+			b.write(n.Attr("alt")) // a picture of a formula
+		}
+	}
+}
+
+func (b *builder) rawElement(t *tag) {
+	n := Node{attrs: b.rawAttrs}
+	switch t.atom {
+	case atom.Xmp:
+		b.push(&tag{atom: atom.Xmp, traits: box})
+		b.write(b.rawText())
+		b.closeFrom(int32(len(b.stack) - 1))
+	case atom.Title:
+		if title := b.rawText(); b.Title == "" && b.top().foreign == 0 {
+			b.Title = html.UnescapeString(title)
+		}
+	case atom.Script:
+		if script := b.rawText(); strings.Contains(n.Attr("type"), "ld+json") {
+			b.JSONLD = append(b.JSONLD, script)
+		} else {
+			b.Scripts++
+		}
+	case atom.Style:
+		if sheet := b.rawText(); !b.Nodes[b.top().node].NoScript && b.top().sight == shown && n.Attr("media") != "print" {
+			b.readStyleSheet(sheet)
+		}
+	default:
+		b.rawText()
+	}
+}
