@@ -10,19 +10,24 @@ import (
 	"time"
 )
 
-// ErrRateLimited marks a search that a service refused, or that was held back
-// so as not to be refused.
-var ErrRateLimited = errors.New("rate-limited")
+// The reasons for a failed search that a caller can tell apart.
+var (
+	// ErrRateLimited marks a search that a service refused, or that was held
+	// back so as not to be refused.
+	ErrRateLimited = errors.New("rate-limited")
+	ErrKey         = errors.New("the key was refused")
+	ErrCredit      = errors.New("the account's credit is spent")
+	ErrMarkup      = errors.New("the reply is not in the form expected")
+)
+
+// MaxCount is the most results that one search gives.
+const MaxCount = 20
 
 // Provider is a search service. Implementations are safe for concurrent use.
 type Provider interface {
 	Name() string
 	Search(ctx context.Context, q Query) ([]Result, error)
 }
-
-// Freshness limits results by their age: "day", "week", "month" or "year".
-// The empty value admits any age.
-type Freshness string
 
 // Query is one search. Its zero fields take the client's defaults.
 type Query struct {
@@ -33,6 +38,7 @@ type Query struct {
 	Sites    []string  // only these domains and their subdomains
 	Blocked  []string  // never these domains or their subdomains
 	NoWait   bool      // go to the next provider, or give up, rather than wait out a rate limit
+	Lead     bool      // with NoWait: a run depends on this query, so it is worth a short wait as a last resort
 }
 
 // Result is one page that a search found, in plain text.

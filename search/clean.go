@@ -1,0 +1,146 @@
+package search
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"html"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/forage/forage/internal/text"
+)
+
+const (
+	maxTitle = 300
+	maxURL   = 4096
+)
+
+// clean returns the results that are pages, each once, in plain text.
+func clean(results []Result) []Result {
+	var kept []Result
+	seen := map[string]bool{}
+	for _, r := range results {
+		if r.URL = target(r.URL); r.URL == "" || seen[identity(r.URL)] {
+			continue
+		}
+		seen[identity(r.URL)] = true
+		r.Title = cmp.Or(text.Shorten(plain(r.Title), maxTitle), domain(r.URL))
+		r.Snippet = plain(r.Snippet)
+		kept = append(kept, r)
+	}
+	return kept
+}
+
+// Services do not say whether a snippet is HTML. So only what can be nothing
+// else is taken for markup, and Vec<T>, a<b and ?x&copy=1 stay as they are.
+var markup = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		attributes = `(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*\s*/?>`
+		inline     = `a|abbr|b|big|cite|code|del|em|font|i|img|ins|kbd|mark|s|small|span|strong|sub|sup|time|tt|u|wbr`
+		block      = `article|blockquote|br|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|section|table|tbody|td|th|thead|tr|ul`
+	)
+	return regexp.MustCompile(`(?s)<script\b[^<>]*>[^<]*</script>|<style\b[^<>]*>[^<]*</style>|<!--[^<>]*-->|&#?\w+;` +
+		`|</?(?:` + inline + `)` + attributes + `|(</?(?:` + block + `|script|style|BR)` + attributes + `)`)
+})
+
+// plain returns s on one line, without tags, entities or emoji.
+func plain(s string) string {
+	if !strings.ContainsAny(s, "<&") {
+		return text.Line(withoutEmoji(s))
+	}
+	var b strings.Builder
+	end := 0
+	for _, m := range markup().FindAllStringSubmatchIndex(s, -1) {
+		b.WriteString(s[end:m[0]])
+		if end = m[1]; s[m[0]] == '&' {
+			b.WriteString(html.UnescapeString(s[m[0]:end]))
+		} else if m[2] >= 0 { // a block parts the words around it
+			b.WriteByte(' ')
+		}
+	}
+	return text.Line(withoutEmoji(b.String() + s[end:]))
+}
+
+// withoutEmoji keeps the signs that carry meaning, such as ♯ and ©, and the
+// joiners that Persian and Indic words need.
+func withoutEmoji(s string) string {
+	inEmoji := false
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == 0xfe0f, r == 0xfe0e, r == 0x20e3, r >= 0xe0020 && r <= 0xe007f, r == 0x200d && inEmoji:
+			return -1
+		case r >= '♭' && r <= '♯', (r == '♀' || r == '♂') && !inEmoji:
+		case r >= 0x1f000 && r <= 0x1faff, r >= 0x2600 && r <= 0x27bf, r >= 0x2b05 && r <= 0x2b07, r >= 0x23e9 && r <= 0x23fa,
+			strings.ContainsRune("⌚⌛⬛⬜⭐⭕▶◀", r):
+			inEmoji = true
+			return ' '
+		}
+		inEmoji = false
+		return r
+	}, s)
+}
+
+// target returns the page that a result's link leads to, out of any search
+// engine's redirect, or nothing for an ad or a link that is not to the web.
+func target(link string) string {
+	link = strings.TrimSpace(link)
+	for range 3 {
+		u, err := url.Parse(link)
+		if err != nil || len(link) > 2*maxURL {
+			return ""
+		}
+		host := "." + strings.ToLower(u.Hostname())
+		duck, bing := strings.HasSuffix(host, ".duckduckgo.com"), strings.HasSuffix(host, ".bing.com")
+		google := strings.HasSuffix(host, ".google.com")
+		switch query := u.Query(); {
+		case duck && u.Path == "/y.js", bing && u.Path == "/aclick", google && u.Path == "/aclk", strings.HasSuffix(host, ".googleadservices.com"):
+			return ""
+		case u.Path == "/l/" && query.Has("uddg"):
+			link = query.Get("uddg")
+		case google && u.Path == "/url":
+			link = cmp.Or(query.Get("q"), query.Get("url"))
+		case bing && u.Path == "/ck/a":
+			decoded, _ := base64.RawURLEncoding.DecodeString(strings.TrimRight(strings.TrimPrefix(query.Get("u"), "a1"), "="))
+			link = string(decoded)
+		default:
+			link = strings.ReplaceAll(link, " ", "%20")
+			if u.Scheme != "http" && u.Scheme != "https" || host == "." || len(link) > maxURL || text.Line(link) != link {
+				return ""
+			}
+			return link
+		}
+	}
+	return ""
+}
+
+// identity is the same for the usual spellings of one page's address.
+func identity(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	if page, fragment, _ := strings.Cut(rest, "#"); !strings.HasPrefix(fragment, "/") && !strings.HasPrefix(fragment, "!") {
+		rest = page // such fragments name the pages of a scripted site
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(rest, "www."), "/")
+}
+
+// date reads the ways in which services write dates, and gives zero for others.
+func date(s string) time.Time {
+	s = text.Line(s)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04:05Z0700", time.DateOnly, time.RFC1123, "Jan 2, 2006", "2 Jan 2006"} {
+		if t, err := time.Parse(layout, s); err == nil {
+			return t.UTC()
+		}
+	}
+	var n uint16
+	var unit string
+	if _, err := fmt.Sscanf(s, "%d %s ago", &n, &unit); err == nil {
+		// "2 months ago" is too rough to show as a date.
+		if hours, ok := map[string]int{"minute": 0, "min": 0, "hour": 1, "day": 24}[strings.TrimSuffix(unit, "s")]; ok {
+			return time.Now().UTC().Add(-time.Duration(int(n)*hours) * time.Hour).Truncate(24 * time.Hour)
+		}
+	}
+	return time.Time{}
+}
