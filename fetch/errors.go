@@ -1,0 +1,96 @@
+package fetch
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/httpx"
+	"github.com/forage/forage/internal/text"
+)
+
+// StatusError is a site's answer other than success.
+type StatusError struct {
+	Code       int
+	RetryAfter time.Duration // 0 if the site named no time
+}
+
+func (e *StatusError) Error() string {
+	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, http.StatusText(e.Code)))
+	switch {
+	case e.RetryAfter > 0:
+		return fmt.Sprintf("%s; try again in %s", status, e.RetryAfter.Round(time.Second))
+	case e.Code == http.StatusUnauthorized:
+		return status + ": the page needs a login"
+	case e.Code == http.StatusPaymentRequired:
+		return status + ": the page is behind a paywall"
+	case e.Code == http.StatusForbidden:
+		return status + ": the site refuses forage"
+	case e.Code == http.StatusProxyAuthRequired:
+		return status + ": put the proxy's user name and password in HTTP_PROXY and HTTPS_PROXY"
+	}
+	return status
+}
+
+func statusError(r *reply, u *url.URL) error {
+	status := &StatusError{Code: r.status}
+	status.RetryAfter, _ = httpx.RetryAfter(r.header)
+	if r.header.Get("Cf-Mitigated") == "challenge" {
+		return &reason{fmt.Sprintf("%s: a bot check (HTTP %d)", extract.ErrWall, r.status), errors.Join(extract.ErrWall, status)}
+	}
+	if r.status != http.StatusNotFound {
+		if _, err := safely(func() (*extract.Document, error) {
+			return extract.Read(r.body, r.header.Get("Content-Type"), u.String())
+		}); errors.Is(err, extract.ErrWall) {
+			return &reason{fmt.Sprintf("%s (HTTP %d)", err, r.status), errors.Join(err, status)}
+		}
+	}
+	return status
+}
+
+// reason is an error put in plain words.
+type reason struct {
+	text string
+	err  error
+}
+
+func (r *reason) Error() string { return r.text }
+func (r *reason) Unwrap() error { return r.err }
+
+// explain rewords an error of the network, whose text a server may have had a hand in.
+func (c *Client) explain(err error, timedOut bool) error {
+	op, isOp := errors.AsType[*net.OpError](err)
+	dns, isDNS := errors.AsType[*net.DNSError](err)
+	certificate, isCertificate := errors.AsType[*tls.CertificateVerificationError](err)
+	words := err.Error()
+	switch {
+	case errors.Is(err, ErrPrivate) && isOp:
+		return op.Err
+	case timedOut:
+		return fmt.Errorf("%w: not read within %s; allow longer with --fetch-timeout", ErrTimeout, c.opts.Timeout)
+	case isOp && op.Op == "proxyconnect":
+		words = fmt.Sprintf("the proxy cannot be reached (%v); check HTTP_PROXY and HTTPS_PROXY", op.Err)
+	case isDNS:
+		words = fmt.Sprintf("%s was not found; check the address and the network", dns.Name)
+	case isOp && op.Op == "dial":
+		words = fmt.Sprintf("the site cannot be reached (%v)", op.Err)
+	case isCertificate:
+		words = fmt.Sprintf("the site's certificate is not trusted (%v)", certificate.Err)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		words = "the site hung up before the page was complete"
+	}
+	return &reason{text.Shorten(text.Line(words), 300), err}
+}
+
+// unreachable reports whether err is the network's failure, and not a site's answer or a refusal of ours.
+func unreachable(err error) bool {
+	_, isOp := errors.AsType[*net.OpError](err)
+	return isOp || httpx.Offline(err) || errors.Is(err, ErrTimeout) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}

@@ -1,0 +1,149 @@
+package fetch
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/temoto/robotstxt"
+
+	"github.com/forage/forage/internal/httpx"
+	"github.com/forage/forage/internal/text"
+)
+
+const (
+	maxRobots      = 512 << 10 // RFC 9309 asks that at least 500 KiB be read
+	robotsLifetime = time.Hour
+)
+
+// robots is one reading of a site's robots.txt, which its pages share.
+type robots struct {
+	done    chan struct{} // closed once rules and err are set
+	expires time.Time
+	rules   *robotstxt.Group // nil allows everything
+	err     error
+}
+
+// permitted returns an error if forage picked u itself and its site forbids that.
+func (v *visit) permitted(ctx context.Context, u *url.URL) error {
+	if v.request.Origin != Found {
+		return nil
+	}
+	r := v.robotsOf(ctx, u)
+	select {
+	case <-r.done:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if r.err == nil && r.rules != nil && !r.rules.Test(canonicalPath(u.RequestURI())) {
+		return ErrRobots
+	}
+	return r.err
+}
+
+func (c *Client) robotsOf(ctx context.Context, u *url.URL) *robots {
+	s := c.sites.get(u)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.robots != nil && time.Now().Before(s.robots.expires) {
+		return s.robots
+	}
+	r := &robots{done: make(chan struct{}), expires: time.Now().Add(robotsLifetime)}
+	s.robots = r
+	go func() {
+		defer close(r.done)
+		// Other pages may still be waiting when the one that asked gives up.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.opts.Timeout)
+		defer cancel()
+		if r.rules, r.err = c.readRobots(ctx, u); r.err != nil {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.robots = nil
+		}
+	}()
+	return r
+}
+
+// readRobots follows RFC 9309: a file that is absent allows everything, and
+// one that the site fails to serve allows nothing.
+func (c *Client) readRobots(ctx context.Context, u *url.URL) (*robotstxt.Group, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.Scheme+"://"+u.Host+"/robots.txt", nil)
+	if err != nil {
+		return nil, errURL
+	}
+	redirected := false
+	client := http.Client{Transport: c.Transport(), CheckRedirect: func(_ *http.Request, via []*http.Request) error {
+		if redirected = true; len(via) > 5 {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}
+	resp, err := client.Do(req)
+	if err != nil && redirected {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, httpx.Cause(err)
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode >= http.StatusInternalServerError {
+		return nil, fmt.Errorf("the site's robots.txt cannot be read: %w", &StatusError{Code: resp.StatusCode})
+	}
+	body, err := uncompressed(resp, 5*time.Second)
+	var content []byte
+	if err == nil {
+		content, err = readUpTo(body, maxRobots) // even of a 404, so that the page can use the connection
+	}
+	if resp.StatusCode/100 != 2 {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parseRobots(string(content), c.opts.UserAgent), nil
+}
+
+// parseRobots returns the rules for the product that userAgent names. The
+// parser rejects a whole file for one odd line, so it is given only sound ones.
+func parseRobots(content, userAgent string) *robotstxt.Group {
+	product := func(s string) string {
+		s, _, _ = strings.Cut(strings.ToLower(s), "/")
+		s, _, _ = strings.Cut(s, " ")
+		return s
+	}
+	var sound strings.Builder
+	for line := range strings.Lines(text.Clean(content)) {
+		line, _, _ = strings.Cut(line, "#")
+		key, value, _ := strings.Cut(line, ":")
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		switch {
+		case key == "user-agent":
+			if value = product(value); value != "*" && value != product(userAgent) {
+				value = "-" // another's: the parser would take "for" to mean forage too
+			}
+		case key != "allow" && key != "disallow", sound.Len() == 0:
+			continue
+		case value == "":
+			key, value = "allow", "/%00" // no rule, yet it ends the group's list of agents
+		default:
+			value = canonicalPath(value)
+		}
+		sound.WriteString(key + ": " + value + "\n")
+	}
+	data, err := robotstxt.FromString(sound.String())
+	if err != nil {
+		return nil
+	}
+	return data.FindGroup(product(userAgent))
+}
+
+// canonicalPath gives the same spelling to a path however much of it is escaped.
+func canonicalPath(path string) string {
+	if plain, err := url.PathUnescape(path); err == nil {
+		path = plain
+	}
+	return escapeRaw(path)
+}
