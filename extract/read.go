@@ -116,6 +116,8 @@ func Read(body []byte, contentType, url string) (*Document, error) {
 	switch mediaType {
 	case TypePDF:
 		err = errors.New("reading a PDF needs package fetch/pdf")
+	case TypeHTML:
+		doc, err = HTML(charset.Decode(body, contentType), url)
 	default:
 		doc = Plain(string(charset.Decode(body, contentType)), url)
 	}

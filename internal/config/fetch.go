@@ -1,5 +1,43 @@
 package config
 
-type fetchFile struct{}
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"time"
 
-type fetchPart struct{}
+	"github.com/forage/forage/fetch"
+)
+
+type fetchFile struct {
+	Fetch struct {
+		Timeout      duration `toml:"timeout"`
+		UserAgent    string   `toml:"user_agent"`
+		AllowHosts   []string `toml:"allow_hosts"`
+		AllowPrivate bool     `toml:"allow_private"`
+		CacheMB      int32    `toml:"cache_mb"`
+		Browser      string   `toml:"browser"`
+	} `toml:"fetch"`
+}
+
+type fetchPart struct {
+	FetchTimeout time.Duration // the flag --fetch-timeout
+
+	fetcher lazy[*fetch.Client]
+}
+
+// Fetcher returns the reader of pages and files.
+func (a *App) Fetcher() (*fetch.Client, error) {
+	return a.fetcher.get(func() (*fetch.Client, error) {
+		file := a.file.Fetch
+		o := fetch.FromEnv(a.Getenv)
+		o.Timeout = cmp.Or(a.FetchTimeout, time.Duration(file.Timeout))
+		o.UserAgent = file.UserAgent
+		o.AllowHosts = slices.Concat(a.Flags.AllowHosts, file.AllowHosts)
+		o.AllowPrivate = a.Flags.AllowPrivate || file.AllowPrivate
+		o.CacheDir = filepath.Join(a.Paths.Cache, "pages")
+		o.CacheSize = int64(file.CacheMB) << 20
+		o.ReadOnlyCache = a.Flags.NoSave
+		return fetch.New(o)
+	})
+}
