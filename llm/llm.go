@@ -9,8 +9,23 @@ import (
 	"strings"
 )
 
-// ErrTooLong marks a prompt that does not fit the model's window. A prompt is never cut.
-var ErrTooLong = errors.New("the prompt does not fit the model's context window")
+// The failures that a caller may want to tell apart, with [errors.Is].
+var (
+	// ErrTooLong marks a prompt that does not fit the model's window. A prompt is never cut.
+	ErrTooLong = errors.New("the prompt does not fit the model's context window")
+	// ErrEmpty marks a reply that was all reasoning.
+	ErrEmpty = errors.New("the model reasoned but gave no answer")
+	// ErrNotFound marks a model that its server, publisher or folder does not have.
+	ErrNotFound = errors.New("no such model")
+	// ErrUnreachable marks a server that cannot be connected to.
+	ErrUnreachable = errors.New("cannot reach the model's server")
+	// ErrSilent marks a server that sent nothing for too long. Slowness alone is no failure.
+	ErrSilent = errors.New("the model's server fell silent")
+)
+
+// DefaultWindow is the context window that is asked of a local model, and
+// assumed of a server that does not tell.
+const DefaultWindow = 8192
 
 // Model is a chat model. Implementations are safe for concurrent use.
 type Model interface {
@@ -88,6 +103,9 @@ type Chunk struct {
 	ToolCalls []ToolCall // each one whole
 	Usage     Usage      // in the last chunk
 	Cut       bool       // in the last chunk: the reply ran into MaxTokens or the window
+	// Retract is the exception: the model has just closed a block of reasoning
+	// that it never opened, so the Text of earlier chunks was reasoning after all.
+	Retract bool
 }
 
 // Usage counts the tokens of one call or of several.
@@ -103,6 +121,10 @@ func Complete(ctx context.Context, m Model, r Request) (reply Chunk, err error) 
 	for chunk, streamErr := range m.Stream(ctx, r) {
 		if err = streamErr; err != nil {
 			break
+		}
+		if chunk.Retract {
+			thinking.WriteString(text.String())
+			text.Reset()
 		}
 		text.WriteString(chunk.Text)
 		thinking.WriteString(chunk.Thinking)

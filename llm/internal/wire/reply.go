@@ -1,0 +1,141 @@
+package wire
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/llm"
+)
+
+// ErrBrokenOff marks a stream that ended before its last message.
+var ErrBrokenOff = errors.New("the model's reply broke off before its end; try again, or look at its server's log")
+
+// errLeft tells a back end that nobody reads its reply any more.
+var errLeft = errors.New("the reader left")
+
+// Reply turns a back end's raw reply into a stream that keeps the promises of
+// [llm.Model]. The back end passes each piece to send, and returns send's error.
+func Reply(ctx context.Context, r llm.Request, read func(send func(llm.Chunk) error) error) iter.Seq2[llm.Chunk, error] {
+	return func(yield func(llm.Chunk, error) bool) {
+		var split splitter
+		var last llm.Chunk
+		var thought, answered bool
+		note := func(c llm.Chunk) bool {
+			thought = thought || c.Thinking != ""
+			answered = answered && !c.Retract || c.Text != "" || len(c.ToolCalls) > 0
+			return c.Text != "" || c.Thinking != "" || len(c.ToolCalls) > 0 || c.Retract
+		}
+		err := read(func(c llm.Chunk) error {
+			last.Usage, last.Cut = cmp.Or(c.Usage, last.Usage), last.Cut || c.Cut
+			c.Usage, c.Cut = llm.Usage{}, false
+			if c = split.add(c); note(c) && !yield(c, nil) {
+				return errLeft
+			}
+			return nil
+		})
+		if err != nil {
+			if !errors.Is(err, errLeft) {
+				yield(llm.Chunk{}, err)
+			}
+			return
+		}
+		warnIfCut(ctx, r, last.Usage.PromptTokens)
+		last = split.finish(last)
+		note(last)
+		if yield(last, nil) && thought && !answered {
+			yield(llm.Chunk{}, fmt.Errorf("%w; choose a model whose thinking can be turned off", llm.ErrEmpty))
+		}
+	}
+}
+
+// warnIfCut notices a server that dropped part of the prompt without a word: it
+// then counts fewer tokens than the prompt has words. No window is so small
+// that a count under 500 could come from a cut.
+func warnIfCut(ctx context.Context, r llm.Request, counted int) {
+	words := 0
+	for _, m := range r.Messages {
+		for range strings.FieldsSeq(m.Content) {
+			words++
+		}
+	}
+	if counted >= 500 && counted < words {
+		event.Warn(ctx, "the model's server read only %d tokens of a prompt of %d words; give it a larger context window, or set FORAGE_WINDOW to the one it has", counted, words)
+	}
+}
+
+// PromptTokens estimates the size of a request.
+func PromptTokens(r llm.Request) int {
+	n := 0
+	for _, m := range r.Messages {
+		n += llm.Tokens(m.Content)
+		for _, call := range m.ToolCalls {
+			n += llm.Tokens(call.Arguments)
+		}
+	}
+	for _, t := range r.Tools {
+		n += llm.Tokens(t.Description) + llm.Tokens(string(t.Schema))
+	}
+	return n
+}
+
+// CheckFit refuses a prompt that may not fit. It is for servers that would cut it silently.
+func CheckFit(r llm.Request, window int) error {
+	if n := PromptTokens(r); n > window {
+		return fmt.Errorf("%w: it has about %d tokens, and the window %d; send less text, or give the model a larger window", llm.ErrTooLong, n, window)
+	}
+	return nil
+}
+
+// ReplyTokens is the most that a model may write, with room for reasoning if it will reason.
+func ReplyTokens(r llm.Request, reasons bool) int {
+	n := cmp.Or(max(r.MaxTokens, 0), 1024)
+	if reasons {
+		n += 2048
+	}
+	return n
+}
+
+// Tools lists tools in the shape that every server takes.
+func Tools(specs []llm.ToolSpec) []any {
+	var tools []any
+	for _, t := range specs {
+		if len(t.Schema) == 0 {
+			t.Schema = json.RawMessage(`{"type":"object","properties":{}}`)
+		}
+		tools = append(tools, map[string]any{"type": "function", "function": map[string]any{
+			"name": t.Name, "description": t.Description, "parameters": t.Schema,
+		}})
+	}
+	return tools
+}
+
+// Arguments returns an earlier call's arguments as an object: servers refuse a
+// conversation that holds broken ones, even of their own making.
+func Arguments(call llm.ToolCall) json.RawMessage {
+	var fields map[string]json.RawMessage
+	if llm.DecodeJSON(call.Arguments, &fields) != nil || fields == nil {
+		return json.RawMessage("{}")
+	}
+	if json.Valid([]byte(call.Arguments)) {
+		return json.RawMessage(call.Arguments) // in their order, which keeps the server's prompt cache
+	}
+	object, _ := json.Marshal(fields)
+	return object
+}
+
+// RawArguments is a call's arguments as they arrive: an object, or a string that holds one.
+type RawArguments string
+
+// UnmarshalJSON takes either form.
+func (a *RawArguments) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(a)) != nil {
+		*a = RawArguments(data)
+	}
+	return nil
+}

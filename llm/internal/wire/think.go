@@ -1,0 +1,151 @@
+package wire
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/llm"
+)
+
+type mode int
+
+const (
+	starting  mode = iota // too little has come to tell what the reply is
+	doubting              // it reads like reasoning that lacks its opening tag, and is held back
+	thinking              // inside a block
+	answering             // outside
+	verbatim              // JSON, whose strings may hold anything
+)
+
+var (
+	openTags  = []string{"<think>", "<thinking>", "[THINK]"}
+	closeTags = []string{"</think>", "</thinking>", "[/THINK]"}
+	allTags   = []string{"<think>", "<thinking>", "[THINK]", "</think>", "</thinking>", "[/THINK]"}
+	// musings are how reasoning starts. Some templates put the opening tag in the
+	// prompt, and then nothing else marks it until it closes.
+	musings = []string{"Okay,", "Ok,", "Hmm", "Alright,", "Let me ", "Let's ", "We need ", "We are ", "The user ", "First, ", "I need ", "Thinking Process"}
+)
+
+// splitter takes reasoning out of a stream of text, wherever the pieces break.
+type splitter struct {
+	mode     mode
+	pending  string          // may be the start of a tag
+	held     strings.Builder // while doubting
+	last     byte            // of the answer so far; 0 before it starts
+	hadBlock bool
+}
+
+// add moves the reasoning in c.Text to c.Thinking, and keeps back what it cannot yet place.
+func (s *splitter) add(c llm.Chunk) llm.Chunk {
+	s.hadBlock = s.hadBlock || c.Thinking != ""
+	s.pending, c.Text = s.pending+c.Text, ""
+	if s.mode == starting && !s.begin() {
+		return c
+	}
+	for s.mode != verbatim {
+		tags := allTags
+		if s.mode == thinking {
+			tags = closeTags
+		}
+		before, tag, after := cutTag(s.pending, tags)
+		s.place(&c, before)
+		if s.pending = after; tag == "" {
+			return c
+		}
+		s.turn(&c, tag)
+		if s.mode == starting && !s.begin() {
+			return c
+		}
+	}
+	s.place(&c, s.pending)
+	s.pending = ""
+	return c
+}
+
+// begin chooses the mode from the start of the answer, if there is enough of it.
+func (s *splitter) begin() bool {
+	s.pending = strings.TrimLeft(s.pending, " \t\r\n")
+	switch {
+	case s.pending == "":
+		return false
+	case s.pending[0] == '{':
+		s.mode = verbatim
+	case s.hadBlock:
+		s.mode = answering
+	case slices.ContainsFunc(musings, func(m string) bool { return strings.HasPrefix(s.pending, m) }):
+		s.mode = doubting
+	case startsOne(s.pending, musings):
+		return false
+	default:
+		s.mode = answering
+	}
+	return true
+}
+
+func (s *splitter) place(c *llm.Chunk, text string) {
+	switch {
+	case text == "":
+	case s.mode == thinking:
+		c.Thinking += text
+	case s.mode == doubting:
+		s.held.WriteString(text)
+	default:
+		c.Text += text
+		s.last = text[len(text)-1]
+	}
+}
+
+// turn acts on a tag.
+func (s *splitter) turn(c *llm.Chunk, tag string) {
+	if s.mode == answering && s.last == '`' { // the answer speaks of the tag
+		s.place(c, tag)
+		return
+	}
+	opens := slices.Contains(openTags, tag)
+	if !opens && s.mode == answering && !s.hadBlock {
+		c.Thinking, c.Text, c.Retract, s.last = c.Thinking+c.Text, "", s.last != 0, 0
+	}
+	c.Thinking += s.held.String()
+	s.held.Reset()
+	s.hadBlock = true
+	switch {
+	case opens:
+		s.mode = thinking
+	case s.last == 0:
+		s.mode = starting
+	default:
+		s.mode = answering
+	}
+}
+
+// finish adds to c whatever was kept back.
+func (s *splitter) finish(c llm.Chunk) llm.Chunk {
+	if s.mode == thinking {
+		c.Thinking += s.pending
+	} else {
+		c.Text += s.held.String() + s.pending
+	}
+	return c
+}
+
+// cutTag splits s around its first tag. Without one, after is the end of s that may yet become one.
+func cutTag(s string, tags []string) (before, tag, after string) {
+	for i := range len(s) {
+		if s[i] != '<' && s[i] != '[' {
+			continue
+		}
+		for _, tag := range tags {
+			if strings.HasPrefix(s[i:], tag) {
+				return s[:i], tag, s[i+len(tag):]
+			}
+		}
+		if startsOne(s[i:], tags) {
+			return s[:i], "", s[i:]
+		}
+	}
+	return s, "", ""
+}
+
+func startsOne(s string, of []string) bool {
+	return slices.ContainsFunc(of, func(whole string) bool { return strings.HasPrefix(whole, s) })
+}

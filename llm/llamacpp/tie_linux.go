@@ -1,0 +1,8 @@
+package llamacpp
+
+import "syscall"
+
+func killOnParentDeath(attr *syscall.SysProcAttr) bool {
+	attr.Pdeathsig = syscall.SIGKILL
+	return true
+}

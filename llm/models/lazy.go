@@ -1,0 +1,170 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"slices"
+
+	"github.com/forage/forage/llm"
+	"github.com/forage/forage/llm/internal/wire"
+	"github.com/forage/forage/llm/llamacpp"
+	"github.com/forage/forage/llm/ollama"
+	"github.com/forage/forage/llm/openai"
+)
+
+type backend interface {
+	llm.Model
+	llm.Embedder
+}
+
+// lazy is a model whose back end is chosen, and whose files are fetched, on first use.
+type lazy struct {
+	use
+	catalog *Catalog
+	backend wire.Lazy[backend]
+}
+
+func (l *lazy) Name() string {
+	if l.id.kind == onDisk {
+		return filepath.Base(l.id.name)
+	}
+	if l.id.kind == onHub {
+		return l.id.whole
+	}
+	return l.id.name
+}
+
+func (l *lazy) Info(ctx context.Context) (llm.Info, error) {
+	b, err := l.ready(ctx)
+	if err != nil {
+		return llm.Info{}, err
+	}
+	return b.Info(ctx)
+}
+
+func (l *lazy) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	b, err := l.ready(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return b.Embed(ctx, texts)
+}
+
+func (l *lazy) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
+	return func(yield func(llm.Chunk, error) bool) {
+		b, err := l.ready(ctx)
+		if err != nil {
+			yield(llm.Chunk{}, err)
+			return
+		}
+		b.Stream(ctx, r)(yield)
+	}
+}
+
+func (l *lazy) ready(ctx context.Context) (backend, error) {
+	return l.backend.Get(ctx, func() (backend, error) {
+		c := l.catalog
+		if l.id.kind == inOpenAI {
+			return openai.New(l.id.name, openai.Options{BaseURL: c.opts.OpenAIBaseURL, APIKey: c.opts.OpenAIKey, Window: c.opts.Window, Silence: c.opts.Silence}), nil
+		}
+		place, err := c.locate(ctx, l.id)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.provide(ctx, l.id, &place); err != nil {
+			return nil, err
+		}
+		if place.ollama {
+			return c.ollama.Model(l.id.name), nil
+		}
+		program, err := c.installServer(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return c.child(place.file, llamacpp.Options{Program: program, Name: l.Name(), Embeddings: l.embed})
+	})
+}
+
+// place is where a local model is, or is to go.
+type place struct {
+	present bool
+	ollama  bool
+	file    string // if it is present, and not in Ollama
+}
+
+// locate prefers a copy that is already there, and then Ollama.
+func (c *Catalog) locate(ctx context.Context, id id) (place, error) {
+	if id.kind == onDisk {
+		return place{present: true, file: id.name}, nil
+	}
+	file := c.downloaded(id)
+	own := place{present: file != "", file: file}
+	if id.kind == onHub {
+		return own, nil
+	}
+	tags, err := c.ollama.List(ctx)
+	has := slices.ContainsFunc(tags, func(t ollama.Tag) bool { return ollama.SameName(t.Name, id.name) })
+	if id.kind == short && !has && (own.present || errors.Is(err, llm.ErrUnreachable)) {
+		return own, nil
+	}
+	return place{present: has, ollama: true}, err
+}
+
+// provide downloads a model that is not present.
+func (c *Catalog) provide(ctx context.Context, id id, p *place) (err error) {
+	switch {
+	case p.present:
+		return nil
+	case p.ollama:
+		return c.ollama.Pull(ctx, id.name)
+	}
+	if p.file, err = c.download(ctx, id); err != nil && id.kind == short && ctx.Err() == nil {
+		return fmt.Errorf("no Ollama runs at %s (`ollama serve` starts it), and %s could not be downloaded without it: %w", c.ollama.Address(), id.name, err)
+	}
+	return err
+}
+
+// Pull downloads a model, unless it is there already, with [event.Download]
+// progress. A short id goes to Ollama if that is running. A pull that was cut resumes.
+func (c *Catalog) Pull(ctx context.Context, name string) error {
+	id, err := parseID(name)
+	if err != nil {
+		return err
+	}
+	if id.kind == inOpenAI || id.kind == onDisk {
+		return fmt.Errorf("%s is not a model to download; use it as it is, with --model", id.whole)
+	}
+	place, err := c.locate(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := c.provide(ctx, id, &place); err != nil || place.ollama {
+		return err
+	}
+	_, err = c.installServer(ctx)
+	return err
+}
+
+// Remove deletes forage's own download of a model, whole or not. If there is
+// none, or the id starts with ollama/, it deletes Ollama's copy.
+func (c *Catalog) Remove(ctx context.Context, name string) error {
+	id, err := parseID(name)
+	if err != nil {
+		return err
+	}
+	if id.kind == inOpenAI || id.kind == onDisk {
+		return fmt.Errorf("forage did not download %s, and will not delete it", id.whole)
+	}
+	if removed, err := c.removeDownload(id); removed || err != nil {
+		return err
+	}
+	if id.kind != onHub {
+		if err := c.ollama.Remove(ctx, id.name); id.kind == inOllama || !errors.Is(err, llm.ErrUnreachable) {
+			return err
+		}
+	}
+	return fmt.Errorf("%w: %s has not been downloaded; `forage models` lists those at hand", llm.ErrNotFound, id.whole)
+}
