@@ -11,7 +11,7 @@ import (
 type Query struct {
 	Question string
 	Also     []string     // other sides of the question, such as planned searches
-	Chars    int          // the most that the passages' Text may hold together, in Unicode characters
+	Chars    int          // the most that the passages' Text may hold together, in Unicode characters; 0 means 4,000
 	Embedder llm.Embedder // optional: reranks a shortlist
 }
 
@@ -24,7 +24,7 @@ type Passage struct {
 	Heading string  // of the section that it stands in
 	Page    int     // in a PDF, from 1
 	Offset  int     // orders the passages of one document
-	Score   float64 // higher is better
+	Score   float64 // higher is better; compare it within one selection only
 }
 
 // Selection is the evidence for a question.

@@ -1,0 +1,206 @@
+// Package rank scores the sentences of documents against a question, with
+// linear models that bench/passage trains. Package passage chooses among them.
+package rank
+
+import (
+	"math"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text"
+)
+
+// Corpus is a set of documents, cut into units and indexed.
+type Corpus struct {
+	Docs     []*extract.Document
+	Units    []Unit // in reading order
+	Sections []Section
+
+	titles [][]int32 // the terms of each document's title
+	terms  []term
+	byStem map[string]int32
+	byWord map[string]word
+	arena  []int32 // holds the terms of units, to save allocations
+}
+
+// Unit is the least that is quoted: a sentence, a table row or some lines of code.
+type Unit struct {
+	text.Span
+	Doc, Section, Block int
+	Chars               int
+	Terms               []int32 // distinct, in order
+	Leans               bool    // it refers to the unit before it
+	Negated             bool
+
+	context          []int32 // the terms of its block's context
+	inDoc, inSection int     // how many units stand before it
+}
+
+// Section is the text under one heading, or before the first.
+type Section struct {
+	Heading string
+	terms   []int32 // of Heading
+	above   []int32 // of the headings that it stands under
+}
+
+type term struct {
+	stem         string
+	units        int // how many hold it
+	last         int // the last run of text that held it, from 1
+	upper, lower int // how often it is written so inside a sentence
+	figure, date bool
+}
+
+func (t *term) name() bool { return t.upper > t.lower }
+
+// word is what is known of one spelling.
+type word struct {
+	term            int32 // -1 for a stop word
+	upper, negation bool
+}
+
+// NewCorpus indexes docs, which stand in search order.
+func NewCorpus(docs []*extract.Document) *Corpus {
+	c := &Corpus{byStem: make(map[string]int32, 1<<11), byWord: make(map[string]word, 1<<12)}
+	for _, doc := range docs {
+		if doc != nil {
+			c.add(doc)
+		}
+	}
+	return c
+}
+
+func (c *Corpus) add(doc *extract.Document) {
+	d, first := len(c.Docs), len(c.Units)
+	c.Docs = append(c.Docs, doc)
+	c.titles = append(c.titles, c.label(doc.Title))
+	c.Sections = append(c.Sections, Section{})
+	hasBody := slices.ContainsFunc(doc.Blocks, func(b extract.Block) bool { return b.Kind != extract.Heading })
+	var open [7][]int32 // the terms of the latest heading at each level
+	opened, context, contextTerms := first, "", []int32(nil)
+	for b, block := range doc.Blocks {
+		if block.Kind == extract.Heading && hasBody {
+			level := min(max(block.Level, 0), len(open)-1)
+			clear(open[level:])
+			section := Section{Heading: block.Text, terms: c.label(block.Text), above: slices.Concat(open[:]...)}
+			c.Sections, open[level], opened = append(c.Sections, section), section.terms, len(c.Units)
+			continue
+		}
+		if block.Context != context {
+			context, contextTerms = block.Context, c.label(block.Context)
+		}
+		for _, span := range split(block) {
+			s, n := span.Of(block.Text), len(c.Units)
+			u := Unit{Span: span, Doc: d, Section: len(c.Sections) - 1, Block: b, inDoc: n - first, inSection: n - opened}
+			u.Chars, u.context = utf8.RuneCountInString(s), contextTerms
+			u.Leans = n > opened && block.Kind != extract.Code && block.Kind != extract.Row && leans(s)
+			c.index(&u, s)
+			c.Units = append(c.Units, u)
+		}
+	}
+}
+
+func (c *Corpus) index(u *Unit, s string) {
+	if cap(c.arena)-len(c.arena) < len(s) {
+		c.arena = make([]int32, 0, max(len(s), 1<<13))
+	}
+	from, opening := len(c.arena), true
+	for span := range text.Words(s) {
+		w := c.word(span.Of(s))
+		u.Negated = u.Negated || w.negation
+		if w.term >= 0 {
+			t := &c.terms[w.term]
+			if !w.upper {
+				t.lower++
+			} else if !opening {
+				t.upper++
+			}
+			if t.last != len(c.Units)+1 {
+				t.last = len(c.Units) + 1
+				t.units++
+				c.arena = append(c.arena, w.term)
+			}
+		}
+		opening = false
+	}
+	u.Terms = slices.Clip(c.arena[from:])
+}
+
+// label returns the terms of a title, heading or context, without counting them.
+func (c *Corpus) label(s string) []int32 {
+	var terms []int32
+	s = Head(s, maxUnit)
+	for span := range text.Words(s) {
+		if t := c.word(span.Of(s)).term; t >= 0 && !slices.Contains(terms, t) {
+			terms = append(terms, t)
+		}
+	}
+	return terms
+}
+
+func (c *Corpus) word(spelling string) word {
+	w, known := c.byWord[spelling]
+	if known {
+		return w
+	}
+	folded := text.Fold(spelling)
+	w = word{term: -1, upper: isUpper(spelling), negation: english().negations[folded] || strings.HasSuffix(folded, "n't")}
+	if !isStop(spelling) {
+		stem := text.Stem(folded)
+		if w.term, known = c.byStem[stem]; !known {
+			w.term = int32(len(c.terms))
+			c.byStem[stem] = w.term
+			c.terms = append(c.terms, term{stem: stem, figure: isFigure(folded), date: isDate(folded)})
+		}
+	}
+	c.byWord[spelling] = w
+	return w
+}
+
+// isStop is text.IsStop, except that "WHO" and "IT" are names.
+func isStop(spelling string) bool {
+	return text.IsStop(spelling) && !english().acronyms[spelling]
+}
+
+func isUpper(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsUpper(r)
+}
+
+// Block returns the block that unit i stands in.
+func (c *Corpus) Block(i int) *extract.Block {
+	return &c.Docs[c.Units[i].Doc].Blocks[c.Units[i].Block]
+}
+
+// Text returns the words of unit i.
+func (c *Corpus) Text(i int) string { return c.Units[i].Of(c.Block(i).Text) }
+
+// Adjoins reports whether unit i follows unit i-1 in one section.
+func (c *Corpus) Adjoins(i int) bool { return i < len(c.Units) && c.Units[i].inSection > 0 }
+
+// Vocabulary returns the number of terms.
+func (c *Corpus) Vocabulary() int { return len(c.terms) }
+
+// Specific reports whether term t is a name or a figure.
+func (c *Corpus) Specific(t int32) bool { return c.terms[t].figure || c.terms[t].name() }
+
+// Rarity is the inverse frequency of term t among the units.
+func (c *Corpus) Rarity(t int32) float64 { return idf(c.terms[t].units, len(c.Units)) }
+
+func idf(holding, all int) float64 {
+	return math.Log(1 + (float64(all-holding)+0.5)/(float64(holding)+0.5))
+}
+
+// fileName returns the last part of a document's address.
+func fileName(doc *extract.Document) string {
+	u, err := url.Parse(doc.URL)
+	if err != nil {
+		return ""
+	}
+	return path.Base(u.Path)
+}

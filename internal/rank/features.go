@@ -1,0 +1,245 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/extract"
+)
+
+// The features of a unit. Those before FirstPass need the question alone; the
+// rest also need the scores that those give.
+const (
+	fCover    = iota // share of the question in the unit, against the best unit's
+	fExact           // likewise, without words that are merely akin
+	fLabelled        // with the title and headings
+	fBefore          // with the two units before
+	fWindow          // with a unit on either side
+	fWide            // with four on either side
+	fPhrase          // keywords that follow each other as in the question
+	fPage            // BM25 of the document and the section
+	fTitle           // share of the question in the title and headings
+	fNamed           // share of the title or heading that is in the question
+	fLead            // near the start
+	fDepth           // far from it
+	fRank            // of the document in the search
+	fLength
+	fFragment // not a statement
+	fLeans
+	fKind  // it holds the kind of answer wanted
+	fNames // names that are not in the question
+	FirstPass
+)
+
+const (
+	fPrevious = FirstPass + iota // the first-pass score of the unit before
+	fNext
+	fHop      // its names also stand in the best units
+	fEcho     // so do its other words
+	fHopTitle // the best units of other documents name this one
+	fHopRest  // a hop, times the share of the question that the best unit lacks and this one has
+	fHopLead  // a hop to the start of a document
+	features
+)
+
+// FeatureNames names the features, in order.
+var FeatureNames = [features]string{
+	"cover", "exact", "labelled", "before", "window", "wide", "phrase", "page", "title", "named", "lead", "depth", "rank",
+	"length", "fragment", "leans", "kind", "names", "previous", "next", "hop", "echo", "hop title", "hop rest", "hop lead",
+}
+
+// Vector holds a value or a weight for each feature.
+type Vector [features]float64
+
+// Dot returns the sum of the products of v and w.
+func (v *Vector) Dot(w *Vector) (sum float64) {
+	for f := range v {
+		sum += v[f] * w[f]
+	}
+	return sum
+}
+
+func (m *match) firstPass() []Vector {
+	docs := m.bm25(len(m.Docs), func(u *Unit) int { return u.Doc })
+	sections := m.bm25(len(m.Sections), func(u *Unit) int { return u.Section })
+	vectors := make([]Vector, len(m.Units))
+	for i := range vectors {
+		u, v, labels := &m.Units[i], &vectors[i], m.labels(i)
+		v[fCover], v[fExact], v[fLabelled] = m.cover(m.unit[i]), m.cover(m.exact[i]), m.cover(m.unit[i]|labels)
+		v[fBefore], v[fWindow] = m.cover(m.near(i, 2, 0)|m.heading[u.Section]), m.cover(m.near(i, 1, 1)|m.heading[u.Section])
+		v[fWide] = m.cover(m.near(i, 4, 4) | labels)
+		v[fPage], v[fTitle] = (docs[u.Doc]+sections[u.Section])/2, m.cover(labels)
+
+		// A section whose heading is asked about counts as a page of its own.
+		asked := m.askedShare(m.Sections[u.Section].terms)
+		v[fNamed] = max(m.askedShare(m.titles[u.Doc]), asked)
+		v[fLead] = max(1/float64(1+u.inDoc), (0.3+0.7*asked)/float64(1+u.inSection))
+		v[fDepth] = math.Log1p(float64(min(u.inDoc, u.inSection+int(12*(1-asked))))) / 4
+		v[fRank] = 1 / math.Sqrt(float64(1+u.Doc))
+		v[fLength] = math.Log(float64(min(u.Chars, 300)+20) / 150)
+		v[fFragment], v[fLeans] = one(m.fragment(i)), one(u.Leans)
+		m.describeTerms(u, v)
+	}
+	for _, f := range []int{fCover, fExact, fLabelled, fBefore, fWindow, fWide} {
+		scale(vectors, f)
+	}
+	return vectors
+}
+
+func (m *match) describeTerms(u *Unit, v *Vector) {
+	var before, paired mask
+	names, figure, date := 0, false, false
+	for _, t := range u.Terms {
+		here := m.ofTerm[t]
+		if both := here & (before << 1); both != 0 {
+			paired |= both | both>>1
+		}
+		if before = here; here == 0 {
+			term := &m.terms[t]
+			figure, date = figure || term.figure && !term.date, date || term.date
+			if term.name() && !term.date {
+				names++
+			}
+		}
+	}
+	v[fPhrase] = m.cover(paired)
+	v[fKind] = one(m.wants == aFigure && figure || m.wants == aDate && date)
+	if m.wants == aName {
+		v[fNames] = math.Log1p(float64(min(names, 6)))
+	}
+}
+
+func (c *Corpus) fragment(i int) bool {
+	s := strings.TrimRight(c.Text(i), `"”'’)`)
+	if strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？") {
+		return true
+	}
+	return c.Block(i).Kind == extract.Paragraph && c.Units[i].Chars < 100 && s != "" && s[len(s)-1] < 0x80 && !strings.ContainsAny(s[len(s)-1:], ".!:]")
+}
+
+// askedShare is the share of terms that are keywords.
+func (m *match) askedShare(terms []int32) float64 {
+	n := 0
+	for _, t := range terms {
+		if m.ofTerm[t] != 0 {
+			n++
+		}
+	}
+	return float64(n) / float64(max(1, len(terms)))
+}
+
+const seeds = 12 // how many of the best units a hop starts from
+
+// secondPass adds the features that follow from the first pass's scores.
+func (m *match) secondPass(vectors []Vector, scores []float64) {
+	chance, best := Chances(scores), Top(scores, seeds)
+	votes, own := make([]float64, len(m.terms)), make([]float64, len(m.Units))
+	for _, i := range best {
+		own[i] = chance[i]
+		for _, t := range m.Units[i].Terms {
+			if m.ofTerm[t] == 0 {
+				votes[t] += chance[i]
+			}
+		}
+	}
+	titled := m.hopTitles(best, chance)
+	rest := ^(m.unit[best[0]] | m.labels(best[0]))
+	for i := range vectors {
+		u, v := &m.Units[i], &vectors[i]
+		if m.Adjoins(i) {
+			v[fPrevious] = math.Sqrt(chance[i-1] / chance[best[0]])
+		}
+		if m.Adjoins(i + 1) {
+			v[fNext] = math.Sqrt(chance[i+1] / chance[best[0]])
+		}
+		for _, t := range u.Terms {
+			if vote := votes[t] - own[i]; vote > 1e-9 {
+				if vote = math.Sqrt(vote) * m.Rarity(t) / idf(1, len(m.Units)); m.Specific(t) {
+					v[fHop] = max(v[fHop], vote)
+				} else {
+					v[fEcho] += vote / float64(len(u.Terms)+5)
+				}
+			}
+		}
+		v[fHopTitle] = titled[u.Doc]
+		v[fHopRest] = max(v[fHop], v[fHopTitle]) * math.Sqrt(m.cover(m.unit[i]&rest))
+		v[fHopLead] = v[fHopTitle] * v[fLead]
+	}
+}
+
+// hopTitles returns how strongly the best units of other documents name each document.
+func (m *match) hopTitles(best []int, chance []float64) []float64 {
+	named := make([]float64, len(m.Docs))
+	for d, title := range m.titles {
+		for _, i := range best {
+			if m.Units[i].Doc == d {
+				continue
+			}
+			held, all, fresh := 0.0, 1e-9, false
+			for _, t := range title {
+				rarity := m.Rarity(t)
+				if all += rarity; slices.Contains(m.Units[i].Terms, t) {
+					held, fresh = held+rarity, fresh || m.ofTerm[t] == 0
+				}
+			}
+			if fresh {
+				named[d] = max(named[d], math.Pow(held/all, 2)*math.Sqrt(chance[i]/chance[best[0]]))
+			}
+		}
+	}
+	return named
+}
+
+// scale divides feature f by its greatest value.
+func scale(vectors []Vector, f int) {
+	most := 1e-9
+	for i := range vectors {
+		most = max(most, vectors[i][f])
+	}
+	for i := range vectors {
+		vectors[i][f] /= most
+	}
+}
+
+func one(yes bool) float64 {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+// Chances turns scores into probabilities that add up to 1.
+func Chances(scores []float64) []float64 {
+	chances, most, sum := make([]float64, len(scores)), slices.Max(scores), 0.0
+	for i, score := range scores {
+		chances[i] = math.Exp(score - most)
+		sum += chances[i]
+	}
+	for i := range chances {
+		chances[i] /= sum
+	}
+	return chances
+}
+
+// Top returns the indexes of the n greatest scores, best first, and of equals the earliest.
+func Top(scores []float64, n int) []int {
+	var best []int
+	floor := math.Inf(-1)
+	trim := func() {
+		slices.SortFunc(best, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
+		if len(best) > n {
+			best, floor = best[:n], scores[best[n]]
+		}
+	}
+	for i, score := range scores {
+		if score > floor {
+			if best = append(best, i); len(best)/2 > n {
+				trim()
+			}
+		}
+	}
+	trim()
+	return best
+}

@@ -1,0 +1,83 @@
+package rank
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/forage/forage/internal/text"
+)
+
+type lexicon struct {
+	negations, acronyms, numbers, months     map[string]bool
+	pronouns, pointers, openers, selfEvident map[string]bool
+	requests, overviews, wholes, deictics    map[string]bool
+}
+
+// english holds the word lists, folded. They are English but for the commonest
+// words of a few other languages; without them a language is still ranked.
+var english = sync.OnceValue(func() *lexicon {
+	set := func(list string) map[string]bool { return text.Set(text.Fold(list)) }
+	return &lexicon{
+		negations: set(`no not never neither nor none cannot without nicht kein keine не нет pas`),
+		acronyms:  text.Set(`WHO IT LA UN EST DES SE OS`),
+		numbers: set(`two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+			eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen half`),
+		months: set(`january february april june july august september october november december
+			monday tuesday wednesday thursday friday saturday sunday century`),
+
+		pronouns:    set(`it its he his she her they their them er sie él ella ellos elle ils он она оно они его её их`),
+		pointers:    set(`this these that those such both otherwise instead dies diese dieser dieses este esta esto cela это этот эта эти यह वह`),
+		selfEvident: set(`week week's month year year's weekend morning season summer winter document article paper guide page section`),
+		openers:     set(`in on at by as of since after before when if but and so yet however also later then now today there although though while because`),
+
+		// Words that say what to do with the answer, not what it is about.
+		requests: set(`please tell explain describe according briefly exactly mean means meant happen happens whats`),
+		overviews: set(`summarise summarize summary summaries summarising summarizing overview gist tldr tl dr recap takeaways
+			compare comparison contrast differences differ similarities
+			zusammenfassung zusammenfassen fasse zusammen vergleiche résume résumer résumez resumen compara comparez riassumi
+			резюмируй перескажи кратко сравни 总结 概括 摘要 比较 要約 요약`),
+		wholes: set(`document documents doc docs file files page pages text texts article articles paper papers pdf pdfs report reports
+			folder notes source sources content contents main key important point points idea ideas findings topics themes
+			give write make list say says short brief quick two three five few sentence sentences words bullet bullets paragraph everything
+			dokument dokumente documento documentos документ`),
+		deictics: set(`this these those them both attached dies diese dieses esto este estos ce ces ceci это этот эти`),
+	}
+})
+
+func isFigure(folded string) bool {
+	return folded != "" && folded[0] >= '0' && folded[0] <= '9' || english().numbers[folded]
+}
+
+func isDate(folded string) bool {
+	year := strings.TrimSuffix(folded, "s")
+	return len(year) == 4 && year >= "1000" && year < "2100" && strings.Trim(year, "0123456789") == "" || english().months[folded]
+}
+
+// kind is the sort of answer that a question wants.
+type kind uint8
+
+const (
+	anything kind = iota
+	aName
+	aFigure
+	aDate
+)
+
+func wanted(question string) kind {
+	question = " " + strings.ToLower(question) + " "
+	for _, cues := range []struct {
+		kind    kind
+		phrases string
+	}{
+		{aDate, "what year|which year|what date|what day|what month|which month|what decade|what century|when did|when was|when is|when will|when were|wann |welchem jahr|cuándo|qué año|quand |когда |каком году|ne zaman|hangi yıl|متى|कब |哪一年|哪年|何时|什么时候|เมื่อใด|ปีใด"},
+		{aFigure, "how many|how much|how long|how old|how far|how tall|how high|how big|how large|how fast|percent|population|what age|wie viel|cuánt|combien|сколько| kaç | كم |कितन|多少|กี่"},
+		{aName, " who |whom |whose |which |where | name| wer |quién| кто | kim|谁|ใคร"},
+	} {
+		for phrase := range strings.SplitSeq(cues.phrases, "|") {
+			if strings.Contains(question, phrase) {
+				return cues.kind
+			}
+		}
+	}
+	return anything
+}

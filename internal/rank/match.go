@@ -1,0 +1,139 @@
+package rank
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// match records where a question's keywords occur in a corpus.
+type match struct {
+	*Corpus
+	keywords []Keyword
+	wants    kind
+	weights  []float64 // of each keyword; together 1
+
+	ofTerm  []mask // the keywords that a term is a form of
+	found   mask   // anywhere in the corpus
+	unit    []mask // in each unit, with its block's context
+	exact   []mask // likewise, without words that are merely akin
+	title   []mask // of each document
+	heading []mask // of each section
+	path    []mask // in a section's heading or one above it
+}
+
+func (c *Corpus) match(question string) *match {
+	m := &match{Corpus: c, keywords: Keywords(question), wants: wanted(question)}
+	m.ofTerm = make([]mask, len(c.terms))
+	exact := make([]mask, len(c.terms))
+	for k, keyword := range m.keywords {
+		for t := range c.terms {
+			if stem := c.terms[t].stem; stem == keyword.Stem {
+				exact[t] |= 1 << k
+				m.ofTerm[t] |= 1 << k
+			} else if Akin(stem, keyword.Stem) {
+				m.ofTerm[t] |= 1 << k
+			}
+		}
+	}
+	m.unit, m.exact = make([]mask, len(c.Units)), make([]mask, len(c.Units))
+	holding := make([]int, len(m.keywords))
+	for i := range c.Units {
+		u := &c.Units[i]
+		m.unit[i], m.exact[i] = union(m.ofTerm, u.Terms), union(exact, u.Terms)
+		m.unit[i].each(func(k int) { holding[k]++ })
+		m.unit[i] |= union(m.ofTerm, u.context)
+		m.exact[i] |= union(exact, u.context)
+	}
+	for _, found := range m.ofTerm {
+		m.found |= found
+	}
+	for _, title := range c.titles {
+		m.title = append(m.title, union(m.ofTerm, title))
+	}
+	for _, section := range c.Sections {
+		own := union(m.ofTerm, section.terms)
+		m.heading, m.path = append(m.heading, own), append(m.path, own|union(m.ofTerm, section.above))
+	}
+	total := 0.0
+	for _, n := range holding {
+		weight := idf(n, len(c.Units)+10)
+		if n == 0 {
+			weight /= 2 // more often a word of the asker's own than a rare one
+		}
+		m.weights, total = append(m.weights, weight), total+weight
+	}
+	for k := range m.weights {
+		m.weights[k] /= total
+	}
+	return m
+}
+
+func union(ofTerm []mask, terms []int32) (all mask) {
+	for _, t := range terms {
+		all |= ofTerm[t]
+	}
+	return all
+}
+
+func (s mask) each(visit func(k int)) {
+	for ; s != 0; s &= s - 1 {
+		visit(bits.TrailingZeros64(uint64(s)))
+	}
+}
+
+func (s mask) count() int { return bits.OnesCount64(uint64(s)) }
+
+// cover is the share of the question, by weight, that s holds.
+func (m *match) cover(s mask) (share float64) {
+	s.each(func(k int) { share += m.weights[k] })
+	return share
+}
+
+// near returns the keywords in the units up to before and after places from unit i, within its section.
+func (m *match) near(i, before, after int) mask {
+	all := m.unit[i]
+	for j := i; j > i-before && m.Adjoins(j); j-- {
+		all |= m.unit[j-1]
+	}
+	for j := i + 1; j <= i+after && m.Adjoins(j); j++ {
+		all |= m.unit[j]
+	}
+	return all
+}
+
+// labels returns the keywords in the title and headings over unit i.
+func (m *match) labels(i int) mask { return m.title[m.Units[i].Doc] | m.path[m.Units[i].Section] }
+
+// bm25 scores n groups of units, such as documents, as shares of the best score.
+func (m *match) bm25(n int, group func(*Unit) int) []float64 {
+	const k1, b = 1.2, 0.6
+	width := len(m.keywords)
+	counts, lengths, total := make([]float32, n*width), make([]float64, n), 0.0
+	for i := range m.Units {
+		g := group(&m.Units[i])
+		lengths[g] += float64(m.Units[i].Chars)
+		total += float64(m.Units[i].Chars)
+		m.unit[i].each(func(k int) { counts[g*width+k]++ })
+	}
+	scores := make([]float64, n)
+	for g := range scores {
+		for k, weight := range m.weights {
+			if f := float64(counts[g*width+k]); f > 0 {
+				scores[g] += weight * f / (f + k1*(1-b+b*lengths[g]*float64(n)/total))
+			}
+		}
+	}
+	return relative(scores)
+}
+
+// relative divides values by their greatest, in place.
+func relative(values []float64) []float64 {
+	if len(values) > 0 {
+		most := math.Max(slices.Max(values), 1e-9)
+		for i := range values {
+			values[i] /= most
+		}
+	}
+	return values
+}

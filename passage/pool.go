@@ -1,0 +1,206 @@
+package passage
+
+import (
+	"cmp"
+	"hash/crc32"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/rank"
+	"github.com/forage/forage/internal/text"
+)
+
+// What a pool hands on. Between prunings it holds up to twice as much.
+const (
+	poolDocs  = 100
+	poolBytes = 8 << 20 // of text, though the best few documents are kept whatever their size
+	poolLeast = 3
+	poolWords = 1 << 17 // spellings remembered
+)
+
+// Pool keeps the documents that promise most for a query, in bounded memory,
+// out of any number that are added. It is safe for concurrent use.
+type Pool struct {
+	mu      sync.Mutex
+	stems   []string          // the query's keywords, a bit for each in the sets below
+	own     int               // how many of them are the question's
+	words   map[string]uint64 // the keywords that a spelling is a form of
+	holding []int             // how many documents hold each keyword
+	added   int
+	kept    []*pooled
+	bytes   int
+}
+
+type pooled struct {
+	doc      *extract.Document
+	bytes    int
+	counts   []int    // of each keyword
+	together []uint64 // the largest sets of keywords that stand close to each other
+	title    uint64
+	order    uint32 // a lot drawn among equals, so that all parts of a folder have a chance
+	score    float64
+}
+
+// NewPool returns an empty pool for the question and sides of q.
+func NewPool(q Query) *Pool {
+	p := &Pool{words: map[string]uint64{}}
+	if len(rank.ReadRequest(q.Question).Topics) == 0 {
+		return p
+	}
+	for i, query := range append([]string{q.Question}, q.Also...) {
+		for _, keyword := range rank.Keywords(query) {
+			if len(p.stems) < 64 && !slices.Contains(p.stems, keyword.Stem) {
+				p.stems = append(p.stems, keyword.Stem)
+			}
+		}
+		if i == 0 {
+			p.own = len(p.stems)
+		}
+	}
+	p.holding = make([]int, len(p.stems))
+	return p
+}
+
+// Add offers the pool a document.
+func (p *Pool) Add(doc *extract.Document) {
+	if doc == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	d := &pooled{doc: doc, counts: make([]int, len(p.stems)), order: crc32.ChecksumIEEE([]byte(doc.URL))}
+	d.title = p.scan(d, doc.Title, 0)
+	labels := d.title
+	for _, block := range doc.Blocks {
+		if found := p.scan(d, block.Text, labels); block.Kind == extract.Heading {
+			labels = d.title | found
+		}
+	}
+	for k, n := range d.counts {
+		p.holding[k] += min(n, 1)
+	}
+	p.added++
+	p.kept, p.bytes = append(p.kept, d), p.bytes+d.bytes
+	if len(p.kept) >= 2*poolDocs || p.bytes >= 2*poolBytes {
+		p.prune()
+	}
+}
+
+// Docs returns the documents kept, the most promising first. Up to a hundred
+// documents of ordinary size are all kept.
+func (p *Pool) Docs() []*extract.Document {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.prune()
+	docs := make([]*extract.Document, len(p.kept))
+	for i, d := range p.kept {
+		docs[i] = d.doc
+	}
+	return docs
+}
+
+// scan counts the keywords in s, which stands under labels, and returns them.
+func (p *Pool) scan(d *pooled, s string, labels uint64) (all uint64) {
+	const stride = 200 // bytes; keywords in two strides that follow each other are close
+	d.bytes += len(s)
+	if len(p.stems) == 0 {
+		return 0
+	}
+	var earlier, recent uint64
+	at := 0
+	for span := range text.Words(s) {
+		found := p.keywords(span.Of(s))
+		if found == 0 {
+			continue
+		}
+		switch now := span.Start / stride; {
+		case now == at+1:
+			earlier, recent, at = recent, 0, now
+		case now > at:
+			earlier, recent, at = 0, 0, now
+		}
+		all, recent = all|found, recent|found
+		d.note(labels | earlier | recent)
+		for ; found != 0; found &= found - 1 {
+			d.counts[bits.TrailingZeros64(found)]++
+		}
+	}
+	return all
+}
+
+func (p *Pool) keywords(spelling string) uint64 {
+	found, known := p.words[spelling]
+	if known || len(spelling) > 100 {
+		return found
+	}
+	if !text.IsStop(spelling) || spelling == strings.ToUpper(spelling) {
+		stem := text.Stem(spelling)
+		for k, keyword := range p.stems {
+			if stem == keyword || rank.Akin(stem, keyword) {
+				found |= 1 << k
+			}
+		}
+	}
+	if len(p.words) >= poolWords {
+		clear(p.words)
+	}
+	p.words[strings.Clone(spelling)] = found // a slice of the text would keep all of it alive
+	return found
+}
+
+// note records a set of keywords unless a known one includes it.
+func (d *pooled) note(set uint64) {
+	if slices.ContainsFunc(d.together, func(known uint64) bool { return set&^known == 0 }) {
+		return
+	}
+	d.together = append(slices.DeleteFunc(d.together, func(known uint64) bool { return known&^set == 0 }), set)
+	if len(d.together) > 32 {
+		slices.SortFunc(d.together, func(a, b uint64) int { return bits.OnesCount64(b) - bits.OnesCount64(a) })
+		d.together = d.together[:24]
+	}
+}
+
+// prune scores the documents by what is now known of the keywords' rarity, and drops the worst.
+func (p *Pool) prune() {
+	weights := make([]float64, len(p.stems))
+	for k, n := range p.holding {
+		if weights[k] = math.Log(1 + (float64(p.added-n)+0.5)/(float64(n)+0.5)); k >= p.own {
+			weights[k] /= 4
+		}
+	}
+	weigh := func(set uint64) (sum float64) {
+		for ; set != 0; set &= set - 1 {
+			sum += weights[bits.TrailingZeros64(set)]
+		}
+		return sum
+	}
+	for _, d := range p.kept {
+		d.score = 0
+		for _, set := range d.together {
+			d.score = max(d.score, weigh(set))
+		}
+		d.score += weigh(d.title) / 4
+		for k, n := range d.counts {
+			d.score += weights[k] * float64(n) / (float64(n) + 1 + float64(d.bytes)/10000) / 2
+		}
+	}
+	slices.SortStableFunc(p.kept, func(a, b *pooled) int {
+		if p.added <= poolDocs {
+			return cmp.Compare(b.score, a.score)
+		}
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.order, b.order))
+	})
+	n := 0
+	p.bytes = 0
+	p.kept = slices.DeleteFunc(p.kept, func(d *pooled) bool {
+		if n >= poolDocs || n >= poolLeast && p.bytes+d.bytes > poolBytes {
+			return true
+		}
+		n, p.bytes = n+1, p.bytes+d.bytes
+		return false
+	})
+}

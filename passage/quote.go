@@ -1,0 +1,77 @@
+package passage
+
+import (
+	"strings"
+
+	"github.com/forage/forage/internal/rank"
+)
+
+// passages joins the taken units into runs, in the order in which they were chosen.
+func (p *picker) passages() []Passage {
+	var passages []Passage
+	quoted := make([]bool, len(p.Units))
+	for _, best := range p.picks {
+		if quoted[best] {
+			continue
+		}
+		from, to := best, best
+		for p.joins(from) {
+			from--
+		}
+		for p.joins(to + 1) {
+			to++
+		}
+		for i := from; i <= to; i++ {
+			quoted[i] = true
+		}
+		u := &p.Units[best]
+		passage := Passage{
+			Doc: p.Docs[u.Doc], Text: p.quote(from, to), Best: p.Text(best), Heading: p.Sections[u.Section].Heading,
+			Page: p.Block(best).Page, Offset: from, Score: 1 / float64(1+len(passages)),
+		}
+		if p.cut != "" {
+			passage.Text, passage.Best = p.cut, p.cut
+		}
+		passages = append(passages, passage)
+	}
+	return passages
+}
+
+// joins reports whether units i-1 and i belong to one passage.
+func (p *picker) joins(i int) bool { return p.Adjoins(i) && p.taken[i-1] && p.taken[i] }
+
+func (p *picker) quote(from, to int) string {
+	var b strings.Builder
+	for i := from; i <= to; i++ {
+		if i > from {
+			b.WriteString(p.gap(i))
+		}
+		if context := p.context(i); context != "" && (i == from || !p.carries(i)) {
+			b.WriteString(context + "\n")
+		}
+		b.WriteString(p.Text(i))
+	}
+	return b.String()
+}
+
+// gap returns what parts unit i from the one before it.
+func (p *picker) gap(i int) string {
+	if p.Adjoins(i) && p.Units[i-1].Block == p.Units[i].Block {
+		return p.Block(i).Text[p.Units[i-1].End:p.Units[i].Start]
+	}
+	return "\n"
+}
+
+// context returns the header row or lead-in with which unit i is quoted.
+func (p *picker) context(i int) string {
+	if block := p.Block(i); block.Context != block.Text {
+		return rank.Head(block.Context, maxContext)
+	}
+	return ""
+}
+
+// carries reports whether quoting the unit before i also gives i its context.
+func (p *picker) carries(i int) bool {
+	context := p.Block(i).Context
+	return p.Block(i-1).Context == context || strings.HasSuffix(context, p.Text(i-1))
+}

@@ -1,0 +1,100 @@
+package passage
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/rank"
+)
+
+const (
+	defaultChars = 4000
+	mainShare    = 0.6 // of the budget is the question's own before its sides have a turn
+	sideUnits    = 3   // the most that one side adds to a question that the documents answer
+)
+
+// Select returns the passages of docs, which stand in search order, that bear
+// most on the query. It returns less than the budget when the rest has no
+// bearing. When nothing seems to answer, it still returns the closest passages.
+func Select(ctx context.Context, docs []*extract.Document, q Query) Selection {
+	corpus := rank.NewCorpus(docs)
+	if len(corpus.Units) == 0 || q.Chars < 0 {
+		return Selection{Missed: slices.Clone(q.Also)}
+	}
+	p := newPicker(corpus, cmp.Or(q.Chars, defaultChars))
+	request := rank.ReadRequest(q.Question)
+	if whole := corpus.Overview(request); len(whole) > 0 {
+		p.spread(whole)
+		return Selection{Passages: p.passages(), Answers: true}
+	}
+
+	main := corpus.Rank(q.Question)
+	selection := Selection{Answers: main.Answers()}
+	var sides []*queue
+	for _, query := range q.Also {
+		if ctx.Err() != nil {
+			break
+		}
+		if side := p.side(corpus.Rank(query), main); side.Len() > 0 {
+			sides = append(sides, side)
+		} else {
+			selection.Missed = append(selection.Missed, query)
+		}
+	}
+	if len(sides) > 0 && corpus.Foreign(q.Question) {
+		selection.Answers = true
+		p.inTurn(sides, math.MaxInt) // they are the question, in the documents' language
+	}
+	if q.Embedder != nil {
+		rerank(ctx, q, main)
+	}
+	own := p.queue(main, rank.Top(main.Scores, p.shortlist()))
+	p.next(own)
+	if request.Whole {
+		p.inTurn(p.byDocument(main), 1)
+	}
+	for float64(p.used) < mainShare*float64(p.budget) && p.next(own) {
+	}
+	p.inTurn(sides, 1)
+	for turn := 1; p.next(own) || turn < sideUnits; turn++ {
+		if turn < sideUnits {
+			p.inTurn(sides, 1)
+		}
+	}
+	selection.Passages = p.passages()
+	return selection
+}
+
+// side queues the units that are evidence on one side of the main question.
+func (p *picker) side(side, main *rank.Ranking) *queue {
+	units := slices.DeleteFunc(rank.Top(side.Scores, p.shortlist()), func(i int) bool { return !side.Holds(i, main) })
+	return p.queue(side, units)
+}
+
+// byDocument queues the best units of each document apart.
+func (p *picker) byDocument(r *rank.Ranking) []*queue {
+	units := make([][]int, len(p.Docs))
+	for _, i := range rank.Top(r.Scores, len(r.Scores)) {
+		if d := p.Units[i].Doc; len(units[d]) < sideUnits && r.Holds(i, r) {
+			units[d] = append(units[d], i)
+		}
+	}
+	var queues []*queue
+	for _, best := range units {
+		queues = append(queues, p.queue(r, best))
+	}
+	return queues
+}
+
+// inTurn lets each queue add a unit, round after round.
+func (p *picker) inTurn(queues []*queue, rounds int) {
+	for added := true; added && rounds > 0; rounds-- {
+		added = false
+		for _, q := range queues {
+			added = p.next(q) || added
+		}
+	}
+}
