@@ -43,6 +43,10 @@ type Sentence struct {
 	Quote    string  `json:"quote"`            // the words of Evidence[0] that back it
 	Reason   string  `json:"reason,omitempty"` // why it is not supported
 	Lead     string  `json:"lead,omitempty"`   // the Markdown before it: white space, a heading, a bullet
+
+	Markdown string   `json:"markdown,omitempty"` // Text with its emphasis, code or table cells, if it has any
+	Tail     string   `json:"tail,omitempty"`     // the Markdown after its citations: the end of a table row
+	Also     []string `json:"also,omitempty"`     // the words of Evidence[1:] that back it
 }
 
 // Answer is checked text with all that it rests on.

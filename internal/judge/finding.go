@@ -1,0 +1,155 @@
+package judge
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/internal/text"
+)
+
+// Claim is a sentence to judge, and what is known of it.
+type Claim struct {
+	Text     string
+	Question string // that it answers; its words are no evidence
+	Header   string // of the table that it is a row of
+	Cited    []int  // the passages that the writer named, which win ties
+	Alone    bool   // it is no list item, so if it is only a name or a figure, it answers the question
+}
+
+// Verdict is what judging a claim found.
+type Verdict string
+
+// The verdicts.
+const (
+	Supported   Verdict = "supported"
+	Unclear     Verdict = "unclear"
+	Unsupported Verdict = "unsupported"
+)
+
+// Finding is a verdict and its grounds.
+type Finding struct {
+	Verdict Verdict
+	Score   float64   // at least 0.5 if supported, and under 0.2 if unsupported
+	Backing []Backing // best first
+	Reason  string    // why it is not supported
+	Open    bool      // it is unclear for want of understanding, so a model might settle it
+	Foreign bool      // it is in another language than the evidence
+
+	// The rest is for training.
+	Features []float64 // as in FeatureNames
+	Ceiling  Verdict   // the best verdict that the rules allow
+	Rule     string    // the one that set the ceiling
+}
+
+// Backing is the words of a passage that back a claim.
+type Backing struct {
+	Passage int
+	Quote   string
+}
+
+// FeatureNames returns what the logistic model sees, in order.
+func FeatureNames() []string {
+	return []string{
+		"bias", "cover by the best sentence", "cover by the best three in a row", "cover by the best four anywhere",
+		"cover by all the evidence", "word pairs kept", "words missing", "names and figures missing near by", "length of the evidence", "length of the claim",
+	}
+}
+
+func (m *match) features() []float64 {
+	var one, three, all, missing, strays float64
+	for u := range m.units {
+		if len(m.hits[u]) > 0 || len(m.hits[m.about(u)]) > 0 {
+			one = max(one, m.cover(u))
+			three = max(three, m.cover([]int{u, u + 1, u + 2}[:min(3, m.passages[m.units[u].passage].end-u)]...))
+		}
+	}
+	for i, t := range m.terms {
+		all += t.found * t.weight / m.total
+		missing += (1 - t.found) * t.weight
+		if (t.name || t.figure != nil) && !m.has(i, m.chosen...) {
+			strays++
+		}
+	}
+	size := math.Log(float64(min(max(m.words, 60), 1500)) / 300)
+	return []float64{1, one, three, m.cover(m.chosen...), all, m.phrasing(m.pairs(), m.chosen...), math.Log1p(missing), math.Log1p(strays), size, math.Log1p(m.total)}
+}
+
+// Judge weighs a claim against the corpus.
+func (c *Corpus) Judge(claim Claim) Finding { return c.match(claim).finding() }
+
+func (m *match) finding() Finding {
+	f := Finding{Features: m.features(), Backing: m.backing()}
+	odds := 0.0
+	for i, x := range f.Features {
+		odds += weights[i] * x
+	}
+	o := m.object()
+	f.Ceiling, f.Rule = o.ceiling, o.rule
+	if o.ceiling == Supported && m.copied() {
+		odds = max(odds, accept+2)
+	}
+	// The score is scaled so that accept is 0.5 and reject is 0.2.
+	f.Score = 1 / (1 + math.Exp(-(odds-accept)*math.Log(4)/(accept-reject)))
+	if odds >= accept {
+		f.Score = 1 / (1 + math.Exp(accept-odds))
+	}
+	switch {
+	case odds >= accept && o.ceiling == Supported:
+		f.Verdict = Supported
+	case m.foreign() && !m.lacksLargeFigure():
+		f.Verdict, f.Score, f.Reason, f.Open, f.Foreign = Unclear, 0.35, "it is in another language than its sources", true, true
+		if len(f.Backing) == 0 && len(m.claim.Cited) > 0 {
+			f.Backing = []Backing{{Passage: m.claim.Cited[0]}}
+		}
+	case o.ceiling == Unsupported:
+		f.Verdict, f.Score, f.Reason = Unsupported, min(f.Score/2, 0.19), o.reason
+	case odds < reject && o.rule != "derived" || len(m.chosen) == 0:
+		f.Verdict, f.Score, f.Reason = Unsupported, min(f.Score, 0.19), "the sources do not say this"
+	case o.ceiling == Unclear:
+		f.Verdict, f.Score, f.Reason = Unclear, max(0.2, min(f.Score, 0.2+f.Score/4)), o.reason
+	default:
+		f.Verdict, f.Reason, f.Open = Unclear, "the sources have only some of its words", true
+	}
+	return f
+}
+
+// copied reports whether one sentence of the evidence has all the claim's words, in its order.
+func (m *match) copied() bool {
+	return len(m.chosen) > 0 && m.cover(m.chosen[0]) > 0.999 && m.phrasing(m.pairs(), m.chosen[0]) > 0.999
+}
+
+// backing returns a quotation from each passage that the claim needs.
+func (m *match) backing() []Backing {
+	type run struct{ passage, first, last int }
+	var runs []run
+	var used []int
+	for _, u := range m.chosen {
+		vital := len(used) == 0
+		for i, t := range m.terms {
+			vital = vital || (t.name || t.figure != nil) && m.has(i, u) && !m.has(i, used...)
+		}
+		if !vital && m.cover(append(used, u)...)-m.cover(used...) < 0.15 {
+			continue
+		}
+		used = append(used, u)
+		p := m.units[u].passage
+		if i := slices.IndexFunc(runs, func(r run) bool { return r.passage == p }); i < 0 {
+			runs = append(runs, run{p, u, u})
+		} else if r := &runs[i]; m.units[max(r.last, u)].span.End-m.units[min(r.first, u)].span.Start <= maxQuote {
+			r.first, r.last = min(r.first, u), max(r.last, u)
+		}
+	}
+	var backing []Backing
+	for _, r := range runs {
+		p := &m.passages[r.passage]
+		quote := text.Span{Start: m.units[r.first].span.Start, End: m.units[r.last].span.End}.Of(p.Text)
+		if len(m.hits[r.first]) == 0 && p.Title != "" && len(m.hits[m.about(r.first)]) > 2 {
+			quote = p.Title
+		}
+		backing = append(backing, Backing{r.passage, strings.TrimSpace(quote)})
+	}
+	return backing
+}
+
+const maxQuote = 600 // bytes of several sentences
