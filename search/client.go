@@ -71,7 +71,7 @@ func New(o Options) (*Client, error) {
 }
 
 func unknownProvider(name string) error {
-	return fmt.Errorf("there is no search provider %q; choose from %s", name, strings.Join(Names(), ", "))
+	return fmt.Errorf("%w %q; choose from %s", ErrProvider, name, strings.Join(Names(), ", "))
 }
 
 func (o Options) valid() error {

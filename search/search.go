@@ -20,6 +20,9 @@ var (
 	ErrMarkup      = errors.New("the reply is not in the form expected")
 )
 
+// ErrProvider marks a name that is not one of [Names].
+var ErrProvider = errors.New("there is no search provider")
+
 // MaxCount is the most results that one search gives.
 const MaxCount = 20
 
