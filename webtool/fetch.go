@@ -1,0 +1,113 @@
+package webtool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/passage"
+	"github.com/forage/forage/tool"
+)
+
+// Page is the Data of fetch: a part of a page, or its passages on a query.
+type Page struct {
+	URL        string    `json:"url"`
+	Title      string    `json:"title"`
+	Published  time.Time `json:"published,omitzero"`
+	Content    string    `json:"content"`
+	NextIndex  int       `json:"next_index,omitempty" jsonschema:"the start_index of the next part, if there is one"`
+	TotalChars int       `json:"total_chars,omitempty" jsonschema:"the length of a page that is read in parts"`
+	Error      string    `json:"error,omitempty" jsonschema:"why a result's page was not read; content is then its snippet"`
+}
+
+func newPage(doc *extract.Document) Page {
+	return Page{URL: fetch.Redact(doc.URL), Title: text.Shorten(text.Line(doc.Title), maxTitle), Published: doc.Published}
+}
+
+func (p Page) head() string {
+	head := strings.TrimSpace(p.Title+"\n"+text.Shorten(p.URL, 2000)) + "\n"
+	if !p.Published.IsZero() {
+		head += "Published " + p.Published.Format(time.DateOnly) + "\n"
+	}
+	return head
+}
+
+type fetchInput struct {
+	URL        string `json:"url" jsonschema:"address of the page"`
+	Query      string `json:"query,omitempty" jsonschema:"what to look for in the page"`
+	StartIndex int    `json:"start_index,omitempty" jsonschema:"character to go on from, in a long page"`
+}
+
+func (t *Toolset) fetch(ctx context.Context, in fetchInput) (tool.Result, error) {
+	if in.StartIndex < 0 {
+		return tool.Result{}, fmt.Errorf("start_index is %d; it must be 0 or more", in.StartIndex)
+	}
+	request, err := t.shown.request(in.URL)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if t.opts.Origin != nil {
+		request.Origin = t.opts.Origin(ctx, in.URL)
+	}
+	doc, err := t.opts.Fetcher.Fetch(ctx, request)
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("the page could not be read, so try another source: %w", err)
+	}
+	page, note := newPage(doc), ""
+	room := t.room(page.head())
+
+	// A model that goes on to the next part tends to repeat its query.
+	if strings.TrimSpace(in.Query) != "" && in.StartIndex == 0 {
+		var answers bool
+		if page.Content, answers = passages(ctx, doc, in.Query, room); page.Content == "" {
+			note = "[Nothing in this page bears on the query. To read it all, fetch it without one.]"
+		} else if !answers {
+			note = "[These are the closest passages; the page may not answer the query.]"
+		}
+	} else {
+		whole := cmp.Or(doc.Markdown, doc.Text())
+		total := utf8.RuneCountInString(whole)
+		if in.StartIndex > 0 && in.StartIndex >= total {
+			return tool.Result{}, fmt.Errorf("there is no more: the page ends at character %d", total)
+		}
+		page.Content = room.cut(whole[offset(whole, in.StartIndex):])
+		if next := in.StartIndex + utf8.RuneCountInString(page.Content); next < total {
+			page.NextIndex, page.TotalChars = next, total
+			note = fmt.Sprintf("[Characters %d to %d of %d. For more, call fetch with start_index %d, or with a query.]", in.StartIndex, next, total, next)
+		}
+	}
+	t.shown.addPage(doc, page.Content)
+	body := strings.TrimSpace(strings.TrimSpace(page.Content) + "\n\n" + note)
+	return tool.Result{Text: page.head() + "\n" + body, Data: page, Documents: []*extract.Document{doc}}, nil
+}
+
+// passages returns the parts of doc that bear on query and fit, in the
+// document's order, and whether they seem to answer it.
+func passages(ctx context.Context, doc *extract.Document, query string, room budget) (content string, answers bool) {
+	selection := passage.Select(ctx, []*extract.Document{doc}, passage.Query{Question: query, Chars: max(room.fits(doc.Text()), 1)})
+	for best := selection.Passages; len(best) > 0; best = best[:len(best)-1] {
+		var parts []string
+		heading := ""
+		for _, p := range slices.SortedFunc(slices.Values(best), func(a, b passage.Passage) int { return a.Offset - b.Offset }) {
+			part := p.Text
+			if p.Page > 0 {
+				part = fmt.Sprintf("(page %d) %s", p.Page, part)
+			}
+			if p.Heading != heading && p.Heading != "" && p.Heading != doc.Title {
+				part = "## " + p.Heading + "\n" + part
+			}
+			parts, heading = append(parts, part), p.Heading
+		}
+		if content = strings.Join(parts, "\n\n"); room.shorten(content) == content {
+			break
+		}
+	}
+	return room.shorten(content), selection.Answers
+}
