@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/forage/forage/cite"
+	"github.com/forage/forage/extract"
 )
 
 // Status is how far a run has come.
@@ -38,6 +39,9 @@ type Report struct {
 	FollowUp   string    `json:"follow_up,omitempty"`  // the run that it goes on from
 	Private    bool      `json:"private,omitempty"`    // it read the user's own files
 	Error      string    `json:"error,omitempty"`      // why the run failed
+
+	// Documents holds the text of each of Sources, when the run has just ended.
+	Documents []*extract.Document `json:"-"`
 }
 
 // Skipped is a source that was not used.

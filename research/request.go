@@ -2,9 +2,15 @@ package research
 
 import (
 	"crypto/rand"
+	"errors"
+	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
+	"golang.org/x/text/language"
+
+	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/search"
 )
 
@@ -53,3 +59,58 @@ type File struct {
 
 // NewID returns a fresh run ID.
 func NewID() string { return strings.ToLower(rand.Text()[:10]) }
+
+// ErrBadRequest marks a request that cannot be run as it stands.
+var ErrBadRequest = errors.New("bad request")
+
+// The limits of a request.
+const (
+	maxQuestion      = 4000 // characters; also of an instruction
+	minEvidenceChars = 100
+)
+
+type requestError string
+
+func (e requestError) Error() string { return string(e) }
+func (requestError) Unwrap() error   { return ErrBadRequest }
+
+// Validate says what is wrong with a request, in an error that wraps [ErrBadRequest].
+func (r Request) Validate() error {
+	refuse := func(format string, args ...any) error { return requestError(fmt.Sprintf(format, args...)) }
+	if _, known := sizes[r.Depth]; !known && r.Depth != "" {
+		return refuse("there is no depth %q: use quick, standard or deep", r.Depth)
+	}
+	if err := r.Since.Valid(); err != nil {
+		return refuse("%v", err)
+	}
+	if _, err := language.Parse(r.Language); err != nil && r.Language != "" {
+		return refuse("%q is not a language code: use one such as de or pt-BR", r.Language)
+	}
+	switch {
+	case text.Line(r.Question) == "":
+		return refuse("the question is empty: say what to research")
+	case max(utf8.RuneCountInString(r.Question), utf8.RuneCountInString(r.Instruction)) > maxQuestion:
+		return refuse("a question or instruction may have %d characters: give longer text as a source, with --from", maxQuestion)
+	case r.EvidenceChars != 0 && r.EvidenceChars < minEvidenceChars:
+		return refuse("the evidence needs at least %d characters, not %d", minEvidenceChars, r.EvidenceChars)
+	case r.MaxTokens < 0 || r.MaxTime < 0:
+		return refuse("a limit on tokens or time cannot be negative: use 0 for none")
+	}
+	return nil
+}
+
+func (r Request) namesSources() bool { return len(r.From)+len(r.URLs)+len(r.Files) > 0 }
+
+// size is what a depth allows; for Deep, to each section.
+type size struct {
+	sources  int
+	evidence int // characters
+	reply    int // tokens
+	form     string
+}
+
+var sizes = map[Depth]size{
+	Quick:    {sources: 5, evidence: 2000, reply: 160, form: quickForm},
+	Standard: {sources: 15, evidence: 4500, reply: 450, form: standardForm},
+	Deep:     {sources: 10, evidence: 3000, reply: 300, form: sectionForm},
+}

@@ -1,3 +1,249 @@
 // Package research answers a question with a report whose every sentence is
-// checked against its source.
+// checked against its source. Code reads, the model writes, code checks.
+//
+// Most programs use it through the root package, which supplies its parts.
 package research
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/forage/forage/cite"
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/llm"
+	"github.com/forage/forage/search"
+)
+
+// Parts are what a run works with. Search, Fetch and Local are required.
+type Parts struct {
+	Search search.Provider
+	Fetch  fetch.Fetcher
+	Local  Local
+
+	Model     llm.Model    // nil gives a brief of quotations
+	FastModel llm.Model    // plans, draws findings and checks; nil means Model
+	Embedder  llm.Embedder // reranks the evidence; may be nil
+	Memory    Memory       // nil keeps nothing
+}
+
+// Local reads what is already on this machine. [fetch.Client] implements it.
+type Local interface {
+	Path(ctx context.Context, path string) iter.Seq2[*extract.Document, error]
+	Bytes(ctx context.Context, name string, content []byte) (*extract.Document, error)
+	// Admit says why a remembered page may not be used, if it may not.
+	Admit(ctx context.Context, doc *extract.Document) error
+}
+
+// run is one attempt at a request.
+type run struct {
+	Parts
+	req     Request
+	began   time.Time
+	steps   *steps
+	budget  *budget
+	earlier *Report                  // the run that this one follows up
+	model   func() (llm.Info, error) // waits for the writer to load
+	reads   sync.Map                 // of func() (*extract.Document, error), by URL
+
+	mu     sync.Mutex
+	report *Report
+	over   bool
+}
+
+// outcome is what a run, or a section of one, has to say.
+type outcome struct {
+	cite.Answer
+	docs       []*extract.Document
+	answered   bool
+	brief      bool
+	unanswered []string
+}
+
+// Run researches a question. Its progress goes to the context's receiver of
+// events. Sources that do not answer are a report with the status [NoAnswer],
+// not an error. A run that fails once it has begun returns its report too, so
+// that its ID is known.
+func Run(ctx context.Context, parts Parts, req Request) (*Report, error) {
+	if err := req.Validate(); err != nil {
+		return nil, err
+	}
+	req.ID, req.Depth, req.Question = cmp.Or(req.ID, NewID()), cmp.Or(req.Depth, Standard), text.Line(req.Question)
+	r := &run{Parts: parts, req: req, began: time.Now(), budget: &budget{limit: req.MaxTokens}}
+	r.report = newReport(req)
+	if err := r.followUp(ctx); err != nil {
+		return nil, err
+	}
+	ctx = event.With(ctx, r.record(ctx))
+	r.steps = openSteps(ctx, r.Memory, req)
+	r.report.Created, _ = step(ctx, r.steps, "created", func(context.Context) (time.Time, error) { return r.began.UTC().Truncate(time.Second), nil })
+
+	found, err := r.work(ctx)
+	return r.finish(ctx, found, err)
+}
+
+func (r *run) work(ctx context.Context) (outcome, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r.prepareModels(ctx, stop)
+
+	research := r.answer
+	if r.req.Depth == Deep {
+		research = r.deep
+	}
+	found, err := research(ctx)
+	return found, cmp.Or(context.Cause(ctx), err)
+}
+
+// prepareModels has the writer load while the search runs. One that cannot load stops the run.
+func (r *run) prepareModels(ctx context.Context, stop context.CancelCauseFunc) {
+	if r.FastModel == nil {
+		r.FastModel = r.Model
+	}
+	r.FastModel, r.Model = r.budget.watch(r.steps.watch(r.FastModel)), r.budget.watch(r.steps.watch(r.Model))
+	r.model = sync.OnceValues(func() (llm.Info, error) {
+		if r.Model == nil {
+			return llm.Info{}, nil
+		}
+		loading, cancel := r.within(ctx, 1)
+		defer cancel()
+		info, err := r.Model.Info(loading)
+		if err != nil && loading.Err() == nil {
+			stop(err)
+		}
+		if err == nil {
+			event.Emit(ctx, event.Event{Kind: event.Model, Text: info.Name})
+		}
+		return info, err
+	})
+	go func() { _, _ = r.model() }()
+}
+
+// answer is a quick or a standard run.
+func (r *run) answer(ctx context.Context) (outcome, error) {
+	size := sizes[r.req.Depth]
+	docs, err := r.ownSources(ctx)
+	if err != nil {
+		return outcome{}, err
+	}
+	topic := topic{question: r.subject(), sources: size.sources}
+	if r.searches() {
+		if r.req.Depth == Standard {
+			topic.plan = r.plan
+		}
+		gathering, cancel := r.within(ctx, 0.5)
+		defer cancel()
+		web, err := r.gather(gathering, topic)
+		if err = r.bearable(ctx, err, len(docs) > 0); err != nil {
+			return outcome{}, err
+		}
+		docs = distinct(append(docs, web.Docs...))
+		topic.also = web.Queries[min(1, len(web.Queries)):]
+	}
+	return r.compose(ctx, topic, docs, size)
+}
+
+// searches reports whether the run may use the web beyond the sources named.
+func (r *run) searches() bool {
+	return r.req.Web || !r.req.namesSources() && (r.earlier == nil || !r.earlier.Private)
+}
+
+// bearable turns a failed search into a warning when there are other sources.
+func (r *run) bearable(ctx context.Context, err error, others bool) error {
+	if err != nil && others && ctx.Err() == nil {
+		event.Warn(ctx, "%v", err)
+		return nil
+	}
+	return err
+}
+
+// within returns a context that ends once a share of the run's time has passed.
+func (r *run) within(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	if r.req.MaxTime == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, r.began.Add(time.Duration(share*float64(r.req.MaxTime))))
+}
+
+// record returns the receiver that fills the report from the events, and passes them on.
+func (r *run) record(parent context.Context) func(event.Event) {
+	return func(e event.Event) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		fresh := !r.over // a straggler may outlive the run
+		switch {
+		case r.over:
+		case e.Kind == event.Model:
+			r.report.Usage.Model = e.Text
+		case e.Kind == event.Query:
+			fresh = add(&r.report.Queries, e.Text)
+		case e.Kind == event.Warning:
+			fresh = add(&r.report.Warnings, text.Line(e.Text))
+		case e.Kind == event.Skipped:
+			fresh = add(&r.report.Skipped, Skipped{e.URL, text.Line(e.Text)})
+		}
+		if fresh {
+			event.Emit(parent, e)
+		}
+	}
+}
+
+// add appends an item unless the list has it, and reports whether it did.
+func add[T comparable](list *[]T, item T) bool {
+	if slices.Contains(*list, item) {
+		return false
+	}
+	*list = append(*list, item)
+	return true
+}
+
+// finish completes the report and stores it.
+func (r *run) finish(ctx context.Context, found outcome, err error) (*Report, error) {
+	r.mu.Lock()
+	r.over = true
+	r.mu.Unlock()
+
+	report := r.report
+	calls, tokens := r.budget.Total()
+	report.Usage = Usage{report.Usage.Model, calls, tokens.PromptTokens, tokens.CompletionTokens, time.Since(r.began).Round(time.Millisecond).Seconds()}
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		report.Status, err = Cancelled, ctx.Err()
+	case err != nil:
+		report.Status, report.Error = Failed, text.Line(err.Error())
+	default:
+		report.conclude(found)
+		report.Documents = inOrder(found.docs, report.Sources)
+	}
+	if r.steps == nil {
+		return report, err
+	}
+	if saveErr := r.Memory.Finish(context.WithoutCancel(ctx), report, report.Documents); saveErr != nil && err == nil {
+		report.Warnings = append(report.Warnings, text.Line(fmt.Sprintf("this run was not saved: %v", saveErr)))
+		report.Markdown = report.render()
+	}
+	return report, err
+}
+
+// inOrder returns the documents of the sources.
+func inOrder(docs []*extract.Document, sources []cite.Source) []*extract.Document {
+	var ordered []*extract.Document
+	for _, source := range sources {
+		if i := slices.IndexFunc(docs, func(d *extract.Document) bool { return d.URL == source.URL }); i >= 0 {
+			ordered = append(ordered, docs[i])
+		}
+	}
+	return ordered
+}
+
+func stage(ctx context.Context, name string) {
+	event.Emit(ctx, event.Event{Kind: event.Stage, Text: name})
+}

@@ -20,10 +20,11 @@ sentence is checked against its source. With no model, it quotes the sources.
 
 Environment:
   FORAGE_HOME           one folder for settings, memory and cache
-  FORAGE_MODEL          as --model
+  FORAGE_MODEL          as --model; also FORAGE_FAST_MODEL, FORAGE_EMBED_MODEL
   FORAGE_PROVIDER       as --provider
   FORAGE_TOKEN          the token that "forage serve" asks for
   FORAGE_DATABASE_URL   PostgreSQL, in place of the SQLite file
+  FORAGE_BROWSER        the Chromium that runs pages' scripts
   FORAGE_CUSTOM_URL, FORAGE_CUSTOM_KEY, SEARXNG_URL
   BRAVE_API_KEY, TAVILY_API_KEY, SERPER_API_KEY, SERPAPI_API_KEY, EXA_API_KEY
   OLLAMA_HOST, OPENAI_BASE_URL, OPENAI_API_KEY, HF_TOKEN
@@ -43,6 +44,7 @@ func (c *cli) root() *cobra.Command {
 		SilenceUsage:  true,
 		Annotations:   map[string]string{uses: "models search guard save"},
 	}
+	c.researchWith(root)
 	c.sharedFlags(root.PersistentFlags())
 	for _, command := range commands {
 		root.AddCommand(command(c))
@@ -86,6 +88,7 @@ func (c *cli) sharedFlags(flags *pflag.FlagSet) {
 	group("guard", func(s *pflag.FlagSet) {
 		s.StringSliceVar(&f.AllowHosts, "allow-host", nil, "admit pages on this private `NAME|CIDR` (repeatable)")
 		s.BoolVar(&f.AllowPrivate, "allow-private", false, "admit pages on every private address")
+		s.Var((*seconds)(&c.app.FetchTimeout), "fetch-timeout", "give up on a page after this `TIME` (default 20s)")
 	})
 	group("save", func(s *pflag.FlagSet) {
 		s.BoolVar(&f.NoSave, "no-save", false, "leave nothing in memory or the cache")

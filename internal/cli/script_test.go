@@ -59,7 +59,7 @@ func isolate(env *testscript.Env) error {
 	closed := httptest.NewServer(nil)
 	closed.Close()
 	env.Setenv("FORAGE_HOME", filepath.Join(env.WorkDir, "home"))
-	for _, name := range []string{"SEARXNG_URL", "OLLAMA_HOST", "HTTP_PROXY", "HTTPS_PROXY"} {
+	for _, name := range []string{"SEARXNG_URL", "OLLAMA_HOST", "HTTP_PROXY", "HTTPS_PROXY", "HF_ENDPOINT", "FORAGE_REGISTRY_URL", "FORAGE_RELEASES_URL"} {
 		env.Setenv(name, closed.URL)
 	}
 	return nil

@@ -1,0 +1,151 @@
+// Package forage researches a question on the web, and returns a report whose
+// every sentence is checked against its source.
+//
+// [New] is the front door, and its zero options work: keyless search, and the
+// best model on this machine or else a brief of exact quotations. The library
+// prints nothing, and writes nothing to disk unless an option names a folder
+// or a model to download.
+package forage
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/llm"
+	"github.com/forage/forage/llm/models"
+	"github.com/forage/forage/research"
+	"github.com/forage/forage/search"
+)
+
+// A Request is a question and how to research it, and a Report is the result.
+type (
+	Request = research.Request
+	Report  = research.Report
+)
+
+// Options configure a [Forage]. The zero value works.
+type Options struct {
+	Model      string // an id such as "qwen3:8b" or "none"; empty means the best on this machine
+	FastModel  string // plans, draws findings and checks; empty means Model
+	EmbedModel string // reranks the evidence; empty means none
+
+	Search search.Options
+	Fetch  fetch.Options
+	Models models.Options
+
+	Memory  research.Memory   // such as a store.Store; nil keeps nothing
+	OnEvent func(event.Event) // sees the progress of every call, one event at a time for each
+
+	// Parts of the caller's own, each in place of what the options above would give.
+	Searcher search.Provider
+	Fetcher  fetch.Fetcher
+	LLM      llm.Model
+	Catalog  *models.Catalog // its owner closes it
+}
+
+// FromEnv returns the options that the usual variables give: FORAGE_MODEL,
+// FORAGE_PROVIDER, SEARXNG_URL, OLLAMA_HOST, the vendors' keys and the proxy.
+func FromEnv() Options {
+	return Options{
+		Model:  os.Getenv("FORAGE_MODEL"),
+		Search: search.FromEnv(os.Getenv),
+		Fetch:  fetch.FromEnv(os.Getenv),
+		Models: models.FromEnv(os.Getenv),
+	}
+}
+
+// Forage researches, searches and reads. It is safe for concurrent use.
+type Forage struct {
+	opts    Options
+	client  *fetch.Client // reads files and guards addresses, whichever Fetcher reads pages
+	catalog *models.Catalog
+}
+
+// New returns a Forage. It sends no request and loads no model until it is used.
+func New(o Options) (_ *Forage, err error) {
+	if o.Searcher == nil {
+		if o.Searcher, err = search.New(o.Search); err != nil {
+			return nil, err
+		}
+	}
+	client, ok := o.Fetcher.(*fetch.Client)
+	if !ok {
+		if client, err = fetch.New(o.Fetch); err != nil {
+			return nil, err
+		}
+	}
+	if o.Fetcher == nil {
+		o.Fetcher = client
+	}
+	f := &Forage{o, client, o.Catalog}
+	if f.catalog == nil {
+		f.catalog = models.New(o.Models)
+	}
+	return f, nil
+}
+
+// Close stops any model server that f started.
+func (f *Forage) Close() error {
+	if f.opts.Catalog != nil {
+		return nil
+	}
+	return f.catalog.Close()
+}
+
+// Ask researches a question at the standard depth.
+func (f *Forage) Ask(ctx context.Context, question string) (*Report, error) {
+	return f.Research(ctx, Request{Question: question})
+}
+
+// Research answers a request. Sources that do not answer give a report with the
+// status [research.NoAnswer], not an error.
+func (f *Forage) Research(ctx context.Context, r Request) (_ *Report, err error) {
+	ctx = f.watched(ctx)
+	parts := research.Parts{Search: f.opts.Searcher, Fetch: f.opts.Fetcher, Local: f.client, Memory: f.opts.Memory}
+	if parts.Model, err = f.Model(ctx, r.Model); err != nil {
+		return nil, err
+	}
+	if f.opts.FastModel != "" {
+		if parts.FastModel, err = f.catalog.Open(ctx, f.opts.FastModel); err != nil {
+			return nil, err
+		}
+	}
+	if parts.Embedder, err = f.catalog.OpenEmbedder(ctx, f.opts.EmbedModel); err != nil {
+		return nil, err
+	}
+	return research.Run(ctx, parts, r)
+}
+
+// Search runs one search.
+func (f *Forage) Search(ctx context.Context, q search.Query) ([]search.Result, error) {
+	return f.opts.Searcher.Search(f.watched(ctx), q)
+}
+
+// Fetch reads the main content of a page, behind the address guard.
+func (f *Forage) Fetch(ctx context.Context, url string) (*extract.Document, error) {
+	return f.opts.Fetcher.Fetch(f.watched(ctx), fetch.Request{URL: url, Origin: fetch.Asked})
+}
+
+// Model returns the model of an id, or the default one for the empty id.
+// It is nil if there is none.
+func (f *Forage) Model(ctx context.Context, id string) (llm.Model, error) {
+	if id == "" && f.opts.LLM != nil {
+		return f.opts.LLM, nil
+	}
+	return f.catalog.Open(ctx, cmp.Or(id, f.opts.Model))
+}
+
+// watched adds OnEvent to whatever receives the events of ctx.
+func (f *Forage) watched(ctx context.Context) context.Context {
+	if f.opts.OnEvent == nil {
+		return ctx
+	}
+	return event.With(ctx, func(e event.Event) {
+		f.opts.OnEvent(e)
+		event.Emit(ctx, e)
+	})
+}

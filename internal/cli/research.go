@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/research"
+	"github.com/forage/forage/search"
+)
+
+// maxStdin is the most that --from - takes: the limit of the largest format.
+const maxStdin = 100 << 20
+
+func init() {
+	commands = append(commands, func(c *cli) *cobra.Command {
+		cmd := &cobra.Command{
+			Use:         "research QUESTION",
+			Short:       "Research a question, and print a checked report",
+			Annotations: map[string]string{uses: "models search guard save"},
+		}
+		c.researchWith(cmd)
+		return cmd
+	})
+}
+
+// researchWith makes cmd research its arguments.
+func (c *cli) researchWith(cmd *cobra.Command) {
+	var req research.Request
+	var output string
+	var last bool
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&req.Depth), "depth", "standard", "how far to go, a `DEPTH` of quick, standard or deep")
+	flags.StringArrayVar(&req.From, "from", nil, "read this `PATH|URL`, or - for stdin, and do not search (repeatable)")
+	flags.BoolVar(&req.Web, "web", false, "search as well as reading --from")
+	flags.StringVar(&req.Instruction, "instruction", "", "`TEXT` on the report's audience, length or form")
+	flags.IntVar(&req.EvidenceChars, "evidence-chars", 0, "show the model at most `N` characters of evidence")
+	flags.StringVar(&req.FollowUp, "follow-up", "", "go on from the run with this `ID`")
+	flags.BoolVarP(&last, "continue", "c", false, "go on from the last run")
+	flags.IntVar(&req.MaxTokens, "max-tokens", 0, "end with the best report so far at `N` tokens")
+	flags.Var((*seconds)(&req.MaxTime), "max-time", "end with the best report so far after this `TIME`, such as 90s or 5m")
+	flags.StringVarP(&output, "output", "o", "", "also write the report to a `FILE`: .md, .html, .json, or .zip for a bundle")
+	_ = cmd.RegisterFlagCompletionFunc("depth", cobra.FixedCompletions([]string{"quick", "standard", "deep"}, cobra.ShellCompDirectiveNoFileComp))
+
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.SuggestionsMinimumDistance = 2
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if len(args) == 0 && !cmd.HasParent() && cmd.Flags().NFlag() == 0 {
+			return cmd.Help()
+		}
+		if len(args) == 1 && len(args[0]) > 2 {
+			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+				return usageError("there is no command %q: did you mean %q? To research the word, run `forage research %[1]s`", args[0], near[0])
+			}
+		}
+		f := c.app.Flags
+		req.Question, req.Sites, req.Blocked, req.Since, req.Language = strings.Join(args, " "), f.Sites, f.Blocked, search.Freshness(f.Since), f.Language
+		if err := cmp.Or(req.Validate(), checkOutput(output)); err != nil {
+			return &exit{exitUsage, err}
+		}
+		if last && req.FollowUp == "" {
+			if req.FollowUp, err = c.lastRun(cmd.Context()); err != nil {
+				return err
+			}
+		}
+		if err := c.takeSources(&req); err != nil {
+			return err
+		}
+		return c.research(cmd.Context(), req, output)
+	}
+}
+
+// takeSources makes paths absolute, so that the run can be resumed from anywhere, and reads stdin.
+func (c *cli) takeSources(req *research.Request) (err error) {
+	if slices.Contains(req.From, "-") {
+		content, err := io.ReadAll(io.LimitReader(c.stdin, maxStdin+1))
+		if err != nil {
+			return fmt.Errorf("read stdin: %w", err)
+		}
+		req.Files = []research.File{{Name: "stdin", Content: content}}
+		req.From = slices.DeleteFunc(req.From, func(source string) bool { return source == "-" })
+	}
+	for i, source := range req.From {
+		if strings.TrimSpace(source) == "" {
+			return usageError("--from is empty: name a file, a folder or a URL")
+		}
+		if !fetch.IsURL(source) && !strings.HasPrefix(source, "file:") && !strings.HasPrefix(source, "~") {
+			if req.From[i], err = filepath.Abs(source); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// research runs a request with progress, and prints its report.
+func (c *cli) research(ctx context.Context, req research.Request, output string) error {
+	c.offerModel(ctx)
+	door, err := c.app.Forage(ctx)
+	if err != nil {
+		return err
+	}
+	watched, stop := c.watch(ctx)
+	report, err := door.Research(watched, req)
+	stop()
+	if err != nil {
+		if report != nil && !c.app.Flags.NoSave && (ctx.Err() != nil || len(report.Queries) > 1) {
+			c.note("To go on from here: forage resume %s", report.ID)
+		}
+		return err
+	}
+
+	err = c.printReport(report)
+	if output != "" {
+		err = errors.Join(err, c.export(ctx, report, output))
+	}
+	c.note("%s", c.summary(ctx, report))
+	if named, _, _ := c.app.ModelIDs(); report.Usage.Model == "none" && named == "" {
+		c.note("No model was found, so the sources are quoted. For a written report, %s.", c.howToGetModel())
+	}
+	if err == nil && report.Status == research.NoAnswer {
+		return &exit{status: exitNoAnswer}
+	}
+	return err
+}
+
+func (c *cli) printReport(report *research.Report) error {
+	if c.json {
+		return c.printJSON(report)
+	}
+	return c.printMarkdown(report.Markdown)
+}
+
+// summary says in a line what a run cost, and where its report is.
+func (c *cli) summary(ctx context.Context, report *research.Report) string {
+	parts := []string{fmt.Sprintf("%.1f s", report.Usage.Seconds), count(len(report.Sources), "source")}
+	if n := len(report.Skipped); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d skipped", n))
+	}
+	if usage := report.Usage; usage.Calls > 0 {
+		parts = append(parts, count(usage.PromptTokens+usage.CompletionTokens, "token"))
+	}
+	if path := c.savedAt(ctx, report); path != "" {
+		parts = append(parts, "saved as "+path)
+	}
+	return strings.Join(parts, " · ")
+}
+
+// seconds is a flag for a time, in which a bare number counts seconds.
+type seconds time.Duration
+
+func (s *seconds) Set(value string) error {
+	d, err := time.ParseDuration(value)
+	if err != nil {
+		d, err = time.ParseDuration(value + "s")
+	}
+	if err != nil || d < 0 {
+		return errors.New("give a time such as 90s or 5m")
+	}
+	*s = seconds(d)
+	return nil
+}
+
+func (s *seconds) String() string {
+	if *s == 0 {
+		return ""
+	}
+	return time.Duration(*s).String()
+}
+
+func (*seconds) Type() string { return "duration" }

@@ -1,0 +1,73 @@
+package research
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"math"
+	"sync"
+
+	"github.com/forage/forage/llm"
+)
+
+var errSpent = errors.New("the limit on tokens was reached")
+
+// budget counts a run's tokens, and refuses a call that could pass the limit.
+type budget struct {
+	llm.Meter
+	limit int // 0 means none
+
+	mu       sync.Mutex
+	reserved int // by calls under way
+}
+
+// left returns the tokens that are neither spent nor reserved.
+func (b *budget) left() int {
+	if b.limit == 0 {
+		return math.MaxInt
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	_, spent := b.Total()
+	return b.limit - spent.PromptTokens - spent.CompletionTokens - b.reserved
+}
+
+func (b *budget) reserve(tokens int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.reserved += tokens
+}
+
+func (b *budget) watch(m llm.Model) llm.Model {
+	if m == nil {
+		return nil
+	}
+	return budgetedModel{b.Watch(m), b}
+}
+
+type budgetedModel struct {
+	llm.Model
+	budget *budget
+}
+
+func (m budgetedModel) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
+	return func(yield func(llm.Chunk, error) bool) {
+		m.budget.reserve(cost(r))
+		defer m.budget.reserve(-cost(r))
+		if m.budget.left() < 0 {
+			yield(llm.Chunk{}, errSpent)
+			return
+		}
+		m.Model.Stream(ctx, r)(yield)
+	}
+}
+
+// cost is the most tokens that a call can take.
+func cost(r llm.Request) int {
+	const template = 48 // what a chat template adds, with a system prompt of its own
+	tokens := template + r.MaxTokens
+	for _, message := range r.Messages {
+		tokens += llm.Tokens(message.Content)
+	}
+	return tokens
+}

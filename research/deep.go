@@ -1,0 +1,179 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/forage/forage/cite"
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/passage"
+)
+
+const (
+	outlineSections = 3
+	maxSections     = 5
+	findingSources  = 3    // of a section
+	findingChars    = 1500 // of one source's passages
+	findingTokens   = 90
+	summaryChars    = 1500
+	summaryTokens   = 140
+	// sectionBudget is about what a section costs in tokens, with its findings.
+	sectionBudget = 3000
+)
+
+// deep researches each side of the question on its own, and reports in sections.
+func (r *run) deep(ctx context.Context) (outcome, error) {
+	own, err := r.ownSources(ctx)
+	if err != nil {
+		return outcome{}, err
+	}
+	sides, docs, err := r.explore(ctx, own)
+	if err != nil {
+		return outcome{}, err
+	}
+
+	stage(ctx, "select")
+	size := sizes[Deep]
+	if len(sides) == 0 {
+		size.evidence, size.reply, size.form = 2*size.evidence, sizes[Standard].reply, standardForm
+		return r.compose(ctx, topic{question: r.subject()}, docs, size)
+	}
+	whole := passage.Select(ctx, docs, passage.Query{Question: r.subject(), Chars: r.share(summaryChars, len(sides))})
+	summary := task{r.req.Question, docs, whole.Passages, summaryForm, summaryTokens}
+	if !whole.Answers {
+		return summary.unanswered(ctx), nil
+	}
+	preview(ctx, whole.Passages)
+
+	tasks, unanswered := r.assign(ctx, sides, docs)
+	var sections []cite.Answer
+	var shown []passage.Passage
+	streamed, quotesOnly := 0, true
+	for i, wait := range r.dispatch(ctx, tasks) {
+		section := wait()
+		if !section.answered {
+			unanswered = append(unanswered, tasks[i].question)
+			continue
+		}
+		quotesOnly = quotesOnly && section.brief
+		shown = append(shown, tasks[i].passages...)
+		sections = append(sections, section.Under(tasks[i].question))
+		joined := cite.Join(sections...)
+		for _, sentence := range joined.Sentences[streamed:] {
+			if sentence.Verdict != cite.Unsupported {
+				event.Emit(ctx, joined.Event(sentence))
+			}
+		}
+		streamed = len(joined.Sentences)
+	}
+
+	opening := r.write(apart(ctx, "summary"), summary)
+	answer := cite.Join(slices.Concat([]cite.Answer{opening.Answer}, sections, disagreements(docs, slices.Concat(whole.Passages, shown)))...)
+	return outcome{Answer: answer, docs: docs, answered: answer.Kept() > 0, brief: quotesOnly && opening.brief, unanswered: unanswered}, nil
+}
+
+// assign gives each side its evidence, none of it twice, and lists the sides that have none.
+func (r *run) assign(ctx context.Context, sides []string, docs []*extract.Document) (tasks []task, unanswered []string) {
+	size := sizes[Deep]
+	taken := map[string]bool{}
+	for _, side := range sides {
+		selection := passage.Select(ctx, docs, passage.Query{Question: side, Chars: r.share(size.evidence, len(sides)), Embedder: r.Embedder})
+		fresh := slices.DeleteFunc(selection.Passages, func(p passage.Passage) bool { return taken[p.Best] })
+		if !selection.Answers {
+			unanswered = append(unanswered, side)
+		} else if len(fresh) > 0 {
+			tasks = append(tasks, task{side, docs, fresh, size.form, size.reply})
+			for _, p := range fresh {
+				taken[p.Best] = true
+			}
+		}
+	}
+	return tasks, unanswered
+}
+
+// share returns the characters of evidence for a section or the summary.
+func (r *run) share(usual, sections int) int {
+	return cmp.Or(r.req.EvidenceChars/(sections+1), usual)
+}
+
+// dispatch starts a sub-agent for each task, in order and as many at once as
+// the model's server takes. Each function waits for one's section.
+func (r *run) dispatch(ctx context.Context, tasks []task) []func() outcome {
+	info, _ := r.model() // a model that failed has stopped the run
+	waits := make([]func() outcome, len(tasks))
+	for i, t := range tasks {
+		waits[i] = sync.OnceValue(func() outcome {
+			ctx := apart(ctx, t.question)
+			if r.Model != nil && r.budget.left() > (len(tasks)-i)*sectionBudget {
+				t.passages = r.findings(ctx, t)
+			}
+			return r.write(ctx, t)
+		})
+	}
+	queue := make(chan func() outcome, len(waits))
+	for _, wait := range waits {
+		queue <- wait
+	}
+	close(queue)
+	for range max(1, info.Parallel) {
+		go func() {
+			for work := range queue {
+				work()
+			}
+		}()
+	}
+	return waits
+}
+
+// apart returns a context for a sub-agent. Its events carry its name, and its
+// sentences are held back until the report has numbered their citations.
+func apart(ctx context.Context, name string) context.Context {
+	return event.With(ctx, func(e event.Event) {
+		if e.Agent = name; e.Kind != event.Sentence {
+			event.Emit(ctx, e)
+		}
+	})
+}
+
+// findings has the fast model say what each of the best sources holds, checks
+// that against the source, and returns the passages behind what passed. So the
+// writer reads the pages' words, never another model's.
+func (r *run) findings(ctx context.Context, t task) []passage.Passage {
+	ctx, cancel := r.within(ctx, 0.6)
+	defer cancel()
+	var sources []*extract.Document
+	for _, p := range t.passages {
+		add(&sources, p.Doc)
+	}
+	useful := map[string]bool{t.passages[0].Text: true}
+	for _, source := range sources[:min(len(sources), findingSources)] {
+		one, chars := task{t.question, []*extract.Document{source}, nil, findingForm, findingTokens}, 0
+		for _, p := range t.passages {
+			if size := len([]rune(p.Text)); p.Doc == source && chars+size <= findingChars {
+				one.passages, chars = append(one.passages, p), chars+size
+			}
+		}
+		if len(one.passages) == 0 {
+			continue
+		}
+		draft, err := r.draft(ctx, r.FastModel, one)
+		if err != nil {
+			return t.passages
+		}
+		finding := draft.Answer()
+		for _, sentence := range finding.Sentences {
+			for i := range sentence.Evidence {
+				if evidence, _, ok := finding.Citation(sentence, i); ok && sentence.Verdict != cite.Unsupported {
+					useful[evidence.Text] = true
+				}
+			}
+		}
+	}
+	if len(useful) == 1 {
+		return t.passages
+	}
+	return slices.DeleteFunc(slices.Clone(t.passages), func(p passage.Passage) bool { return !useful[p.Text] })
+}

@@ -1,0 +1,98 @@
+package research
+
+import (
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/search"
+)
+
+const (
+	perDomain = 2
+	// fewDomains is the number of domains under which perDomain yields, so that there is enough to read.
+	fewDomains = 5
+)
+
+// merge orders search results for reading. The first of the question's own
+// list lead, and then every list has its say, rank by rank. No page comes
+// twice, and no domain more than twice unless few domains answered.
+func merge(lead []search.Result, lists [][]search.Result) []search.Result {
+	var picked, crowded []search.Result
+	pages, domains := map[string]bool{}, map[string]int{}
+	consider := func(result search.Result) {
+		key, site := pageKey(result.URL), domain(result.URL)
+		if pages[key] {
+			return
+		}
+		pages[key] = true
+		if domains[site]++; domains[site] > perDomain {
+			crowded = append(crowded, result)
+		} else {
+			picked = append(picked, result)
+		}
+	}
+	for len(lead) > 0 && len(picked) < sizes[Quick].sources {
+		consider(lead[0])
+		lead = lead[1:]
+	}
+	lists = append(slices.Clone(lists), lead)
+	for rank, more := 0, true; more; rank++ {
+		more = false
+		for _, list := range lists {
+			if rank < len(list) {
+				consider(list[rank])
+				more = true
+			}
+		}
+	}
+	if len(domains) < fewDomains {
+		return append(picked, crowded...)
+	}
+	return picked
+}
+
+// domain returns a URL's registrable domain. An IP address is its own.
+func domain(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
+	if _, err := netip.ParseAddr(host); err == nil {
+		return host
+	}
+	if registrable, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+		return registrable
+	}
+	return host
+}
+
+// pageKey is the same for the spellings of one page's address.
+func pageKey(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return address
+	}
+	query := u.Query()
+	for name := range query {
+		if strings.HasPrefix(name, "utm_") || name == "fbclid" || name == "gclid" {
+			query.Del(name)
+		}
+	}
+	return strings.TrimPrefix(strings.ToLower(u.Host), "www.") + strings.TrimSuffix(u.Path, "/") + "?" + query.Encode()
+}
+
+// distinct drops each document whose address came before, as after a redirect.
+func distinct(docs []*extract.Document) []*extract.Document {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(docs), func(doc *extract.Document) bool {
+		key := pageKey(doc.URL)
+		defer func() { seen[key] = true }()
+		return seen[key]
+	})
+}

@@ -1,0 +1,143 @@
+package research
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/passage"
+	"github.com/forage/forage/search"
+)
+
+const (
+	// freshFor is how long a remembered page is used without being read again.
+	freshFor = time.Hour
+	// rememberedPages is the most that memory adds to what a search found.
+	rememberedPages = 3
+	// ownTerms is how many terms a follow-up needs to be understood alone.
+	ownTerms = 5
+)
+
+// followUp loads the run that this one goes on from.
+func (r *run) followUp(ctx context.Context) (err error) {
+	if r.req.FollowUp == "" {
+		return nil
+	}
+	if r.Memory == nil {
+		return requestError("a follow-up needs memory, and there is none")
+	}
+	if r.earlier, err = r.Memory.Report(ctx, r.req.Owner, r.req.FollowUp); err != nil {
+		return fmt.Errorf("follow up %s: %w", r.req.FollowUp, err)
+	}
+	r.report.FollowUp = r.earlier.ID
+	r.report.Private = r.report.Private || r.earlier.Private
+	return nil
+}
+
+// subject returns the question as it can be searched alone: a short follow-up
+// such as "and when did it close?" gets the earlier question's key words.
+func (r *run) subject() string {
+	own := text.Terms(r.req.Question)
+	if r.earlier == nil || len(own) >= ownTerms {
+		return r.req.Question
+	}
+	before := r.earlier.Question
+	if len(r.earlier.Queries) > 0 {
+		before = r.earlier.Queries[0] // it has the context of the questions before it
+	}
+	words, names := keywords(before)
+	if len(names) > 1 {
+		words = names
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(own, text.Terms(word)[0]) })
+	return strings.TrimSpace(r.req.Question + " " + strings.Join(words, " "))
+}
+
+// remembered returns at most n pages from memory that hold evidence on a topic.
+func (r *run) remembered(ctx context.Context, t topic, n int) []*extract.Document {
+	if r.steps == nil {
+		return nil
+	}
+	docs, err := r.Memory.Pages(ctx, r.req.Owner, t.question, n)
+	if err != nil && ctx.Err() == nil {
+		event.Warn(ctx, "memory could not be searched: %v", err)
+	}
+	docs = r.admitted(ctx, docs)
+	if len(docs) == 0 {
+		return nil
+	}
+	selection := passage.Select(ctx, docs, passage.Query{Question: t.question, Chars: sizes[Standard].evidence})
+	return slices.DeleteFunc(docs, func(doc *extract.Document) bool { return !selection.Answers || !quoted(doc, selection.Passages) })
+}
+
+// admitted keeps the remembered pages that this run's filters and guard allow.
+func (r *run) admitted(ctx context.Context, docs []*extract.Document) []*extract.Document {
+	return slices.DeleteFunc(docs, func(doc *extract.Document) bool {
+		return !r.query("").Admits(doc.URL, doc.Published) || r.Local.Admit(ctx, doc) != nil
+	})
+}
+
+func quoted(doc *extract.Document, passages []passage.Passage) bool {
+	return slices.ContainsFunc(passages, func(p passage.Passage) bool { return p.Doc == doc })
+}
+
+// withRemembered makes picks of the search results, and puts remembered pages
+// that the search did not find in the last places.
+func (r *run) withRemembered(ctx context.Context, t topic, results []search.Result) []pick {
+	picks := make([]pick, len(results))
+	for i, result := range results {
+		picks[i].Result = result
+	}
+	at := min(len(picks), t.sources)
+	for _, doc := range r.remembered(ctx, t, min(rememberedPages, t.sources/4)) {
+		sameDomain := 0
+		for _, p := range picks {
+			if domain(p.URL) == domain(doc.URL) {
+				sameDomain++
+			}
+		}
+		if i := slices.IndexFunc(picks, func(p pick) bool { return pageKey(p.URL) == pageKey(doc.URL) }); i >= 0 {
+			picks[i].remembered = doc
+		} else if sameDomain < perDomain {
+			at = max(0, at-1)
+			picks = slices.Insert(picks, at, pick{search.Result{URL: doc.URL, Title: doc.Title}, doc})
+		}
+	}
+	return picks
+}
+
+// readPick reads a page, or takes what memory holds of it if that is fresh or
+// the site cannot be reached.
+func (r *run) readPick(ctx context.Context, p pick) (*extract.Document, error) {
+	old := p.remembered
+	if old == nil || time.Since(old.FetchedAt) > freshFor || old.Snippet {
+		doc, err := r.page(ctx, p.Result)
+		if _, unreached := errors.AsType[net.Error](err); old == nil || !unreached || ctx.Err() != nil {
+			return doc, err
+		}
+		event.Warn(ctx, "%s could not be read again, so it is cited as it stood on %s", old.URL, old.FetchedAt.Format(time.DateOnly))
+	}
+	announce(ctx, old)
+	return old, nil
+}
+
+// fromMemory stands in for a search that failed.
+func (r *run) fromMemory(ctx context.Context, t topic, cause error) []*extract.Document {
+	docs := r.remembered(ctx, t, t.sources)
+	if len(docs) == 0 {
+		return nil
+	}
+	oldest := slices.MinFunc(docs, func(a, b *extract.Document) int { return a.FetchedAt.Compare(b.FetchedAt) })
+	event.Warn(ctx, "this report rests on remembered pages, read as early as %s, which may be out of date; %v", oldest.FetchedAt.Format(time.DateOnly), cause)
+	for _, doc := range docs {
+		announce(ctx, doc)
+	}
+	return docs
+}

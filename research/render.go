@@ -1,0 +1,68 @@
+package research
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/cite"
+)
+
+func newReport(req Request) *Report {
+	return &Report{
+		ID: req.ID, Question: req.Question, Depth: req.Depth, Status: Running, Private: req.private(),
+		Queries: []string{}, Skipped: []Skipped{}, Warnings: []string{}, Usage: Usage{Model: "none"},
+		Answer: cite.Answer{Sources: []cite.Source{}, Evidence: []cite.Evidence{}, Sentences: []cite.Sentence{}},
+	}
+}
+
+func (r *Report) conclude(found outcome) {
+	r.Answer, r.Brief, r.Unanswered, r.Status = found.Answer, found.brief, found.unanswered, NoAnswer
+	if found.answered {
+		r.Status = Answered
+	}
+	r.Markdown = r.render()
+}
+
+// render returns the report as Markdown. All but the body is written by code.
+func (r *Report) render() string {
+	parts := []string{"# " + cite.Escape(r.Question)}
+	section := func(heading string, items []string) {
+		if len(items) > 0 {
+			parts = append(parts, "## "+heading)
+			for i, item := range items {
+				items[i] = "- " + cite.Escape(item)
+			}
+			parts = append(parts, strings.Join(items, "\n"))
+		}
+	}
+	switch {
+	case r.Status == NoAnswer:
+		parts = append(parts, r.noAnswer())
+	case r.Brief:
+		parts = append(parts, "These are the closest passages in the sources, quoted exactly.", r.Answer.Markdown())
+	default:
+		parts = append(parts, r.Answer.Markdown())
+	}
+	section("No evidence found for", slices.Clone(r.Unanswered))
+	section("Warnings", slices.Clone(r.Warnings))
+	if r.Status == Answered {
+		parts = append(parts, "## Sources", r.SourceList())
+	}
+	for i, part := range parts {
+		parts[i] = strings.Trim(part, "\n")
+	}
+	return strings.Join(parts, "\n\n") + "\n"
+}
+
+func (r *Report) noAnswer() string {
+	switch {
+	case len(r.Sources) == 1:
+		return "The sources do not say. One was read, and it does not answer the question."
+	case len(r.Sources) > 1:
+		return fmt.Sprintf("The sources do not say. %d were read, and none answers the question.", len(r.Sources))
+	case len(r.Skipped) > 0:
+		return "The sources do not say: none could be read. The first was skipped for this reason: " + cite.Escape(r.Skipped[0].Reason)
+	}
+	return "The sources do not say: the search found nothing. Try other words, or fewer filters."
+}

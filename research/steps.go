@@ -1,0 +1,133 @@
+package research
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"sync"
+	"sync/atomic"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/llm"
+)
+
+// steps keeps each finished search, fetch and model call of a run, so that a
+// later attempt repeats none of them. Nil steps keep nothing.
+type steps struct {
+	memory Memory
+	id     string
+	saved  map[string][]byte // by earlier attempts
+	broken atomic.Bool
+}
+
+// openSteps records the start of a run, and returns nil if it cannot be kept.
+func openSteps(ctx context.Context, memory Memory, req Request) *steps {
+	if memory == nil {
+		return nil
+	}
+	s := &steps{memory: memory, id: req.ID}
+	err := memory.Begin(ctx, req)
+	if err == nil {
+		s.saved, err = memory.Steps(ctx, req.ID)
+	}
+	if err != nil {
+		event.Warn(ctx, "this run is not being saved: %v", err)
+		return nil
+	}
+	return s
+}
+
+func (s *steps) load(name string, into any) bool {
+	saved, ok := s.saved[name]
+	return ok && json.Unmarshal(saved, into) == nil
+}
+
+func (s *steps) save(ctx context.Context, name string, result any) {
+	if ctx.Err() != nil || s.broken.Load() {
+		return // what was cut short is not finished
+	}
+	encoded, err := json.Marshal(result)
+	if err == nil {
+		err = s.memory.SaveStep(ctx, s.id, name, encoded)
+	}
+	if err != nil && ctx.Err() == nil && !s.broken.Swap(true) {
+		event.Warn(ctx, "this run's progress is not being saved: %v", err)
+	}
+}
+
+// step returns what do gave in an earlier attempt, with the events that it
+// emitted then, or else calls it.
+func step[T any](ctx context.Context, s *steps, name string, do func(context.Context) (T, error)) (T, error) {
+	if s == nil {
+		return do(ctx)
+	}
+	var done struct {
+		Result T             `json:"result"`
+		Events []event.Event `json:"events,omitempty"`
+	}
+	if s.load(name, &done) {
+		for _, e := range done.Events {
+			event.Emit(ctx, e)
+		}
+		return done.Result, nil
+	}
+
+	var mu sync.Mutex
+	var events []event.Event
+	result, err := do(event.With(ctx, func(e event.Event) {
+		if e.Kind != event.Download && e.Kind != event.Load {
+			mu.Lock()
+			events = append(events, e)
+			mu.Unlock()
+		}
+		event.Emit(ctx, e)
+	}))
+	if err == nil {
+		mu.Lock()
+		done.Result, done.Events = result, events
+		mu.Unlock()
+		s.save(ctx, name, done)
+	}
+	return result, err
+}
+
+// watch returns m with each of its calls made a step.
+func (s *steps) watch(m llm.Model) llm.Model {
+	if s == nil || m == nil {
+		return m
+	}
+	return steppedModel{m, s}
+}
+
+type steppedModel struct {
+	llm.Model
+	steps *steps
+}
+
+func (m steppedModel) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
+	return func(yield func(llm.Chunk, error) bool) {
+		request, _ := json.Marshal(r) // its schema is the pipeline's own
+		name := fmt.Sprintf("model %x", sha256.Sum256(request))
+		var reply llm.Chunk
+		if m.steps.load(name, &reply) {
+			yield(reply, nil)
+			return
+		}
+		for chunk, err := range m.Model.Stream(ctx, r) {
+			if chunk.Retract {
+				reply.Text = ""
+			}
+			reply.Text, reply.Usage, reply.Cut = reply.Text+chunk.Text, chunk.Usage, chunk.Cut
+			more := yield(chunk, err)
+			if err != nil {
+				return
+			}
+			if !more {
+				break // the reader has had enough, so the call is finished
+			}
+		}
+		m.steps.save(ctx, name, reply)
+	}
+}

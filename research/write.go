@@ -1,0 +1,184 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/forage/forage/cite"
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/llm"
+	"github.com/forage/forage/passage"
+)
+
+const (
+	previewQuotes = 3
+	// instructedTokens is the room for a reply whose length the user may have set.
+	instructedTokens = 1200
+	rateEvery        = 500 * time.Millisecond
+)
+
+var errNoRoom = errors.New("the model's context window is too small for the evidence")
+
+// task is a question with the evidence to answer it from.
+type task struct {
+	question string
+	docs     []*extract.Document
+	passages []passage.Passage // best first
+	form     string
+	reply    int // tokens
+}
+
+// dossier leaves out the snippets that gave no evidence, as they are no sources.
+func (t task) dossier() *cite.Dossier {
+	docs := slices.DeleteFunc(slices.Clone(t.docs), func(doc *extract.Document) bool { return doc.Snippet && !quoted(doc, t.passages) })
+	return cite.NewDossier(t.question, docs, t.passages)
+}
+
+// unanswered is the outcome of a task that the sources do not answer.
+func (t task) unanswered(ctx context.Context) outcome {
+	return outcome{Answer: t.dossier().Draft(ctx).Answer(), docs: t.docs}
+}
+
+// quote answers a task in the sources' own words.
+func (t task) quote(ctx context.Context) outcome {
+	answer := t.dossier().Brief()
+	for _, sentence := range answer.Sentences {
+		event.Emit(ctx, answer.Event(sentence))
+	}
+	return outcome{Answer: answer, docs: t.docs, answered: answer.Kept() > 0, brief: true}
+}
+
+func (r *run) evidenceChars(s size) int { return cmp.Or(r.req.EvidenceChars, s.evidence) }
+
+// compose selects the evidence on a topic, and writes from it.
+func (r *run) compose(ctx context.Context, t topic, docs []*extract.Document, s size) (outcome, error) {
+	stage(ctx, "select")
+	selection := passage.Select(ctx, docs, passage.Query{Question: t.question, Also: t.also, Chars: r.evidenceChars(s), Embedder: r.Embedder})
+	work := task{r.req.Question, docs, selection.Passages, s.form, s.reply}
+	if !selection.Answers {
+		return work.unanswered(ctx), nil
+	}
+	preview(ctx, selection.Passages)
+	found := r.write(ctx, work)
+	if found.answered && r.FastModel != nil {
+		found.unanswered = selection.Missed
+	}
+	return found, nil
+}
+
+func preview(ctx context.Context, passages []passage.Passage) {
+	for _, p := range passages[:min(len(passages), previewQuotes)] {
+		event.Emit(ctx, event.Event{Kind: event.Quote, Text: p.Best, URL: p.Doc.URL, Title: p.Doc.Title})
+	}
+}
+
+// write has the model answer a task, and falls back on quotations where it cannot.
+func (r *run) write(ctx context.Context, t task) outcome {
+	if r.Model == nil {
+		return t.quote(ctx)
+	}
+	_, _ = r.model() // so that it is named first; draft meets any error
+	stage(ctx, "write")
+	if r.req.Instruction != "" {
+		t.reply = instructedTokens
+	}
+	limited, cancel := r.within(ctx, 1)
+	defer cancel()
+	draft, err := r.draft(limited, r.Model, t)
+	if errors.Is(err, context.DeadlineExceeded) && limited.Err() != nil {
+		err = errors.New("the limit on time was reached")
+	}
+	if ctx.Err() != nil {
+		return outcome{}
+	}
+	if err == nil {
+		if err := draft.Review(limited, r.FastModel); err != nil && limited.Err() == nil && !errors.Is(err, errSpent) {
+			event.Warn(ctx, "the unclear sentences got no second look: %v", err)
+		}
+	}
+
+	switch {
+	case draft != nil && draft.Answer().Kept() > 0:
+		if err != nil {
+			event.Warn(ctx, "the report ends early: %v", err)
+		}
+		return outcome{Answer: draft.Answer(), docs: t.docs, answered: true}
+	case err != nil:
+		event.Warn(ctx, "the sources are quoted, as the model could not write: %v", err)
+	case draft.Declined():
+		return outcome{Answer: draft.Answer(), docs: t.docs}
+	case draft.Answer().LeftOut() == 0:
+		event.Warn(ctx, "the sources are quoted, as the model wrote no answer")
+	default:
+		event.Warn(ctx, "the sources are quoted, as nothing that the model wrote passed the check")
+	}
+	return t.quote(ctx)
+}
+
+// draft streams a model's answer through the checker. With an error it returns
+// what had passed, or nil if the model never began.
+func (r *run) draft(ctx context.Context, model llm.Model, t task) (*cite.Draft, error) {
+	info, err := model.Info(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for window := info.Window; ; {
+		dossier, request, err := r.fit(t, window)
+		if err != nil {
+			return nil, err
+		}
+		if draft, err := stream(ctx, model, request, dossier); !errors.Is(err, llm.ErrTooLong) {
+			return draft, err
+		}
+		window = cost(request) * 2 / 3 // the server counts more tokens than were estimated, or has a smaller window
+	}
+}
+
+// fit drops the weakest passages until the call fits the window and the run's budget.
+func (r *run) fit(t task, window int) (*cite.Dossier, llm.Request, error) {
+	room, tight := window, errNoRoom
+	if left := r.budget.left(); left < room {
+		room, tight = left, errSpent
+	}
+	for len(t.passages) > 0 {
+		dossier := t.dossier()
+		request := llm.Request{Messages: r.writePrompt(t.question, dossier.Prompt(), t.form), MaxTokens: min(t.reply, room/3)}
+		over := cost(request) - room
+		if over <= 0 {
+			return dossier, request, nil
+		}
+		for ; over > 0 && len(t.passages) > 0; t.passages = t.passages[:len(t.passages)-1] {
+			over -= llm.Tokens(t.passages[len(t.passages)-1].Text)
+		}
+	}
+	return nil, llm.Request{}, tight
+}
+
+// stream feeds a reply to a draft, and stops a model that has nothing more to say.
+func stream(ctx context.Context, model llm.Model, request llm.Request, dossier *cite.Dossier) (*cite.Draft, error) {
+	draft := dossier.Draft(ctx)
+	var first, shown time.Time
+	var tokens int64
+	for chunk, err := range model.Stream(ctx, request) {
+		if chunk.Retract {
+			draft = dossier.Draft(ctx)
+		}
+		draft.Write(chunk.Text)
+		if err != nil || chunk.Cut || draft.Done() {
+			draft.Cut()
+			return draft, err
+		}
+		if tokens++; first.IsZero() {
+			first, shown = time.Now(), time.Now()
+		} else if time.Since(shown) >= rateEvery {
+			shown = time.Now()
+			event.Emit(ctx, event.Event{Kind: event.Tokens, Done: tokens, Rate: float64(tokens-1) / shown.Sub(first).Seconds()})
+		}
+	}
+	draft.Close()
+	return draft, nil
+}
