@@ -38,8 +38,9 @@ type Finding struct {
 
 	// The rest is for training.
 	Features []float64 // as in FeatureNames
-	Ceiling  Verdict   // the best verdict that the rules allow
-	Rule     string    // the one that set the ceiling
+	Rule     string    // the one that objected
+
+	floor, ceiling Verdict // what the rules allow
 }
 
 // Backing is the words of a passage that back a claim.
@@ -79,39 +80,63 @@ func (m *match) features() []float64 {
 func (c *Corpus) Judge(claim Claim) Finding { return c.match(claim).finding() }
 
 func (m *match) finding() Finding {
-	f := Finding{Features: m.features(), Backing: m.backing()}
+	f := Finding{Features: m.features(), Backing: m.backing(), floor: Unsupported}
 	odds := 0.0
 	for i, x := range f.Features {
 		odds += weights[i] * x
 	}
 	o := m.object()
-	f.Ceiling, f.Rule = o.ceiling, o.rule
-	if o.ceiling == Supported && m.copied() {
-		odds = max(odds, accept+2)
-	}
-	// The score is scaled so that accept is 0.5 and reject is 0.2.
-	f.Score = 1 / (1 + math.Exp(-(odds-accept)*math.Log(4)/(accept-reject)))
-	if odds >= accept {
-		f.Score = 1 / (1 + math.Exp(accept-odds))
-	}
+	f.ceiling, f.Rule = o.ceiling, o.rule
+	foreign := m.foreign() && !m.lacksLargeFigure()
 	switch {
-	case odds >= accept && o.ceiling == Supported:
-		f.Verdict = Supported
-	case m.foreign() && !m.lacksLargeFigure():
-		f.Verdict, f.Score, f.Reason, f.Open, f.Foreign = Unclear, 0.35, "it is in another language than its sources", true, true
+	case foreign && (o.ceiling != Supported || !m.copied()):
+		if f.floor = Unclear; o.ceiling == Unsupported {
+			f.ceiling = Unclear
+		}
+	case len(m.chosen) == 0:
+		f.ceiling = Unsupported
+	case o.ceiling == Supported && m.copied():
+		odds, f.floor = max(odds, accept+3), Supported
+	case o.rule == "derived" && o.ceiling == Unclear:
+		f.floor = Unclear
+	}
+	f.Verdict, f.Score, f.Reason = f.Under(odds, accept, reject), score(odds), o.reason
+	switch {
+	case f.Verdict == Supported:
+	case f.Verdict == Unsupported:
+		if f.Score = min(f.Score, 0.1+0.09*f.Score); o.ceiling != Unsupported {
+			f.Reason = "the sources do not say this"
+		}
+	case foreign && (odds < accept || o.ceiling == Unsupported):
+		f.Score, f.Reason, f.Open, f.Foreign = 0.35, "it is in another language than its sources", true, true
 		if len(f.Backing) == 0 && len(m.claim.Cited) > 0 {
 			f.Backing = []Backing{{Passage: m.claim.Cited[0]}}
 		}
-	case o.ceiling == Unsupported:
-		f.Verdict, f.Score, f.Reason = Unsupported, min(f.Score/2, 0.19), o.reason
-	case odds < reject && o.rule != "derived" || len(m.chosen) == 0:
-		f.Verdict, f.Score, f.Reason = Unsupported, min(f.Score, 0.19), "the sources do not say this"
 	case o.ceiling == Unclear:
-		f.Verdict, f.Score, f.Reason = Unclear, max(0.2, min(f.Score, 0.2+f.Score/4)), o.reason
+		f.Score = max(0.2, min(f.Score, 0.2+f.Score/4))
 	default:
-		f.Verdict, f.Reason, f.Open = Unclear, "the sources have only some of its words", true
+		f.Reason, f.Open = "the sources have only some of its words", true
 	}
 	return f
+}
+
+// Under returns the verdict for the given log odds and bars, within what the rules allow.
+func (f Finding) Under(odds, accept, reject float64) Verdict {
+	switch {
+	case f.ceiling == Supported && (odds >= accept || f.floor == Supported):
+		return Supported
+	case f.ceiling == Unsupported, odds < reject && f.floor == Unsupported:
+		return Unsupported
+	}
+	return Unclear
+}
+
+// score scales log odds so that the bars fall at 0.5 and 0.2.
+func score(odds float64) float64 {
+	if odds -= accept; odds < 0 {
+		odds *= math.Log(4) / (accept - reject)
+	}
+	return 1 / (1 + math.Exp(-odds))
 }
 
 // copied reports whether one sentence of the evidence has all the claim's words, in its order.
