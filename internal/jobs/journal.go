@@ -1,0 +1,75 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/store"
+)
+
+const (
+	flushSpacing = 25 * time.Millisecond // events that come faster share a transaction
+	gaugeSpacing = time.Second           // of token counts and download progress
+)
+
+// journal stores a turn's events and its signs of life, so that research never waits for either.
+type journal struct {
+	turn    *store.Turn
+	watcher *watcher
+	added   chan struct{}
+
+	mu      sync.Mutex
+	pending []event.Event
+	gauged  time.Time
+}
+
+func (j *journal) add(e event.Event) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if e.Kind == event.Tokens || e.Kind == event.Download && (e.Total == 0 || e.Done < e.Total) {
+		if time.Since(j.gauged) < gaugeSpacing {
+			return
+		}
+		j.gauged = time.Now()
+	}
+	j.pending = append(j.pending, e)
+	signal(j.added)
+}
+
+// keep flushes as events come, and at least at the given interval, until done is closed.
+func (j *journal) keep(interval time.Duration, done <-chan struct{}) {
+	for {
+		select {
+		case <-j.added:
+		case <-time.After(interval):
+		case <-done:
+			return
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), queryTimeout)
+		_ = j.flush(ctx) // the events stay pending
+		cancel()
+		select {
+		case <-time.After(flushSpacing):
+		case <-done:
+			return
+		}
+	}
+}
+
+// flush must not be called by two goroutines at once.
+func (j *journal) flush(ctx context.Context) error {
+	j.mu.Lock()
+	events := slices.Clone(j.pending)
+	j.mu.Unlock()
+	if err := j.turn.Beat(ctx, events); err != nil || len(events) == 0 {
+		return err
+	}
+	j.mu.Lock()
+	j.pending = j.pending[len(events):]
+	j.mu.Unlock()
+	j.watcher.poke()
+	return nil
+}

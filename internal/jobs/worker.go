@@ -1,0 +1,182 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/internal/httpx"
+	"github.com/forage/forage/research"
+	"github.com/forage/forage/store"
+)
+
+const (
+	queryTimeout  = 35 * time.Second // longer than SQLite waits for a lock
+	patience      = 2 * time.Minute  // with a database that is away, before a run is left to another worker
+	stopTimeout   = 5 * time.Second  // for handing runs back
+	maxDeaths     = 10               // a run that has outlived this many workers is what kills them
+	beatsPerLease = 5
+)
+
+// Research does a run. It must use the queue's store as its memory, and stop when ctx ends.
+type Research func(ctx context.Context, r research.Request) (*research.Report, error)
+
+// Work does queued runs, up to concurrency at once, and takes up those of dead
+// workers. When ctx ends, it hands its unfinished runs back and returns nil.
+func (q *Queue) Work(ctx context.Context, concurrency int, do Research) error {
+	w := &worker{Queue: q, do: do, stopping: ctx, idle: newIdler()}
+	workers := river.NewWorkers()
+	river.AddWorker(workers, river.WorkFunc(func(_ context.Context, job *river.Job[runJob]) error {
+		if err := w.work(job.Args.ID, job.ID); err != nil {
+			q.opts.Logger.Error("run left to be taken up again", "run", job.Args.ID, "error", err)
+		}
+		return nil // the store knows how it went
+	}))
+	client, err := river.NewClient(q.driver, &river.Config{
+		Workers:           workers,
+		Queues:            map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: max(concurrency, 1)}},
+		Logger:            q.riverLogger(),
+		FetchCooldown:     5 * time.Millisecond,
+		FetchPollInterval: 250 * time.Millisecond,
+		// River judges a worker by the age of its job, which would kill slow models. See rescue.
+		JobTimeout:           -1,
+		RescueStuckJobsAfter: 365 * 24 * time.Hour,
+	})
+	if err == nil {
+		err = client.Start(context.WithoutCancel(ctx))
+	}
+	if err != nil {
+		return fmt.Errorf("start the worker: %w", err)
+	}
+
+	var background sync.WaitGroup
+	background.Go(func() { q.rescue(ctx) })
+	background.Go(func() { w.idle.run(ctx, w.embed) })
+	<-ctx.Done()
+	limit, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout+time.Second)
+	defer cancel()
+	if err := client.Stop(limit); err != nil {
+		q.opts.Logger.Warn("stopped without handing every run back; other workers will take them up", "error", err)
+	}
+	background.Wait()
+	return nil
+}
+
+type worker struct {
+	*Queue
+	do       Research
+	stopping context.Context
+	idle     *idler
+}
+
+func (w *worker) work(id string, job int64) error {
+	defer w.idle.busy()()
+	defer w.watcher.poke()
+	handBack := func(ctx context.Context) error {
+		_, err := w.store.Requeue(ctx, store.Progress{ID: id, Job: job}, false, w.newJob(ctx, id, priorityResumed))
+		return err
+	}
+	if w.stopping.Err() != nil {
+		return w.persist(handBack)
+	}
+	var turn *store.Turn
+	err := w.persist(func(ctx context.Context) (err error) {
+		turn, err = w.store.Claim(ctx, id, job)
+		return err
+	})
+	if turn == nil {
+		return err
+	}
+	w.watcher.poke()
+
+	log, start := w.opts.Logger.With("run", id), time.Now()
+	log.Info("run started", "resumed", turn.Seq > 0)
+	journal := &journal{turn: turn, watcher: w.watcher, added: make(chan struct{}, 1)}
+	report, failure := w.research(turn, journal)
+	if err := w.persist(journal.flush); err != nil {
+		return err
+	}
+	switch {
+	case errors.Is(failure, errWithdrawn):
+		log.Info("run dropped", "reason", failure)
+		return nil
+	case failure != nil && w.stopping.Err() != nil:
+		log.Info("run handed back")
+		return w.persist(handBack)
+	}
+	err = w.persist(func(ctx context.Context) error { return turn.End(ctx, report, failure) })
+	if err == nil {
+		log.Info("run ended", "failed", failure != nil, "seconds", time.Since(start).Round(time.Millisecond).Seconds())
+	}
+	return err
+}
+
+var errWithdrawn = errors.New("it was cancelled, forgotten or given to another worker")
+
+// research does a turn's run, for as long as it is the turn's.
+func (w *worker) research(turn *store.Turn, journal *journal) (report *research.Report, err error) {
+	if turn.Deaths >= maxDeaths {
+		return nil, fmt.Errorf("%d workers died while doing this run; see their logs, and whether they have enough memory", turn.Deaths)
+	}
+	ctx, cancel := context.WithCancelCause(turn.Context(w.stopping))
+	done := make(chan struct{})
+	changes, stop := w.watcher.watch(turn.ID)
+	var helpers sync.WaitGroup
+	helpers.Go(func() { journal.keep(w.opts.Lease/beatsPerLease, done) })
+	helpers.Go(func() {
+		for {
+			select {
+			case p := <-changes:
+				if p.Status != research.Running || p.Job != turn.Job {
+					cancel(errWithdrawn)
+				}
+			case <-done:
+				return
+			}
+		}
+	})
+	defer func() {
+		if cause := recover(); cause != nil {
+			report, err = nil, fmt.Errorf("the run crashed: %v", cause)
+		}
+		if errors.Is(context.Cause(ctx), errWithdrawn) {
+			err = errWithdrawn
+		}
+		cancel(nil)
+		stop()
+		close(done)
+		helpers.Wait()
+	}()
+
+	if turn.Seq > 0 {
+		journal.add(event.Event{Kind: Restart})
+	}
+	return w.do(event.With(ctx, journal.add), turn.Request)
+}
+
+// persist calls fn until it succeeds, riding out a restart of the database.
+func (w *worker) persist(fn func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.stopping), patience)
+	defer cancel()
+	defer context.AfterFunc(w.stopping, func() { time.AfterFunc(stopTimeout, cancel) })()
+	for {
+		err := fn(ctx)
+		if err == nil || errors.Is(err, research.ErrNotFound) { // forgotten meanwhile
+			return nil
+		}
+		if httpx.Sleep(ctx, 250*time.Millisecond) != nil {
+			return err
+		}
+	}
+}
+
+func (w *worker) embed(ctx context.Context) {
+	if _, err := w.store.Embed(ctx); err != nil && ctx.Err() == nil {
+		w.opts.Logger.Warn("memory could not be embedded", "error", err)
+	}
+}

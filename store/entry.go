@@ -1,0 +1,194 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/research"
+)
+
+// Kind is the sort of thing that an entry is.
+type Kind string
+
+// The kinds of entry.
+const (
+	Run  Kind = "run"
+	Note Kind = "note"
+	Chat Kind = "chat"
+)
+
+const (
+	minPrefix = 3       // characters of an ID
+	maxTitle  = 200     // characters
+	maxNote   = 100_000 // characters
+)
+
+// Entry is a line of the history.
+type Entry struct {
+	ID       string          `json:"id"`
+	Kind     Kind            `json:"kind"`
+	Title    string          `json:"title"`              // the start of a run's question, a note or a chat
+	Question string          `json:"question,omitempty"` // of a run: its title
+	Status   research.Status `json:"status,omitempty"`   // of a run
+	Private  bool            `json:"private,omitempty"`
+	Created  time.Time       `json:"created"` // of a chat: its last turn
+}
+
+func entries(t tx, where string, args ...any) ([]Entry, error) {
+	found, err := collect(t, func(e *Entry) []any {
+		return []any{&e.ID, &e.Kind, &e.Title, &e.Status, &e.Private, (*instant)(&e.Created)}
+	}, `SELECT id, kind, title, status, private, created FROM entries WHERE `+where, args...)
+	for i, e := range found {
+		if e.Kind == Run {
+			found[i].Question = e.Title
+		}
+	}
+	return found, err
+}
+
+func title(s string) string { return text.Shorten(text.Line(s), maxTitle) }
+
+// Filter picks a part of the history. The zero value picks the newest 50 entries.
+type Filter struct {
+	Kind   Kind      // empty means all
+	Before time.Time // only older entries, for paging
+	Limit  int
+}
+
+// History returns the owner's entries, newest first.
+func (s *Store) History(ctx context.Context, owner string, f Filter) ([]Entry, error) {
+	before := int64(math.MaxInt64)
+	if !f.Before.IsZero() {
+		before = f.Before.UnixMicro()
+	}
+	history := []Entry{}
+	err := s.read(ctx, func(t tx) error {
+		found, err := entries(t, `owner = $1 AND created < $2 AND $3 IN (kind, '') ORDER BY created DESC LIMIT $4`,
+			owner, before, f.Kind, cmp.Or(max(f.Limit, 0), 50))
+		history = append(history, found...)
+		return err
+	})
+	return history, err
+}
+
+// Latest returns the owner's newest chat, note or finished run.
+func (s *Store) Latest(ctx context.Context, owner string, kind Kind) (Entry, error) {
+	var found []Entry
+	err := s.read(ctx, func(t tx) (err error) {
+		found, err = entries(t, `owner = $1 AND kind = $2 AND (status = '' OR `+finished+`) ORDER BY created DESC LIMIT 1`, owner, kind)
+		return err
+	})
+	if len(found) == 0 {
+		return Entry{}, cmp.Or(err, refuse("an earlier %s was %w in memory", kind, research.ErrNotFound))
+	}
+	return found[0], err
+}
+
+// Find returns the owner's entry whose ID is id, or alone starts with it.
+func (s *Store) Find(ctx context.Context, owner, id string) (entry Entry, err error) {
+	err = s.with(ctx, owner, id, "", func(_ tx, e Entry) error { entry = e; return nil })
+	return entry, err
+}
+
+// with finds an entry, which must be of the kind if one is given, and calls fn.
+func (s *Store) with(ctx context.Context, owner, id string, kind Kind, fn func(tx, Entry) error) error {
+	var found []Entry
+	err := s.read(ctx, func(t tx) (err error) {
+		if id != text.Line(id) {
+			return nil
+		}
+		found, err = entries(t, `owner = $1 AND id = $2`, owner, id)
+		if n := utf8.RuneCountInString(id); err == nil && len(found) == 0 && n >= minPrefix {
+			found, err = entries(t, `owner = $1 AND substr(id, 1, $2) = $3 LIMIT 2`, owner, n, id)
+		}
+		switch {
+		case err != nil || len(found) == 0:
+			return err
+		case len(found) > 1:
+			return refuse("%q: %w, such as %s and %s; give more of it", id, ErrAmbiguous, found[0].ID, found[1].ID)
+		case kind != "" && found[0].Kind != kind:
+			return refuse("a %s was %w: %s is a %s", kind, research.ErrNotFound, found[0].ID, found[0].Kind)
+		}
+		return fn(t, found[0])
+	})
+	if err == nil && len(found) == 0 {
+		return notFound(id)
+	}
+	return err
+}
+
+func (s *Store) body(ctx context.Context, owner, id string, kind Kind) (body []byte, err error) {
+	err = s.with(ctx, owner, id, kind, func(t tx, e Entry) error {
+		_, err := t.row([]any{&body}, `SELECT body FROM bodies WHERE entry = $1`, e.ID)
+		return err
+	})
+	return body, err
+}
+
+// saveBody creates or replaces a note or a chat.
+func saveBody(t tx, owner, id string, kind Kind, heading string, body []byte) error {
+	saved, err := t.changes(`INSERT INTO entries (id, owner, kind, title, created) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (id) DO UPDATE SET title = $4, created = $5 WHERE entries.owner = $2 AND entries.kind = $3`,
+		id, owner, kind, title(heading), now())
+	if !saved {
+		return cmp.Or(err, errTaken(id))
+	}
+	return t.exec(`INSERT INTO bodies (entry, body) VALUES ($1, $2) ON CONFLICT (entry) DO UPDATE SET body = $2`, id, body)
+}
+
+func errTaken(id string) error { return refuse("the ID %q is taken; choose another", id) }
+
+// Remember keeps a note, and returns its ID.
+func (s *Store) Remember(ctx context.Context, owner, note string) (string, error) {
+	note = strings.TrimSpace(text.Clean(note))
+	if note == "" {
+		return "", refuse("the note is empty; say what to remember")
+	}
+	if n := utf8.RuneCountInString(note); n > maxNote {
+		return "", refuse("the note has %d characters, and the limit is %d; split it", n, maxNote)
+	}
+	id := research.NewID()
+	item, err := newItem(&extract.Document{Blocks: []extract.Block{{Text: note}}, FetchedAt: time.Now()}, false)
+	if err != nil {
+		return "", err
+	}
+	err = s.write(ctx, func(t tx) error {
+		if err := saveBody(t, owner, id, Note, note, []byte(note)); err != nil {
+			return err
+		}
+		return item.link(t, owner, id, 0)
+	})
+	if err != nil {
+		return "", err
+	}
+	return id, nil
+}
+
+// Note returns the text of one of the owner's notes.
+func (s *Store) Note(ctx context.Context, owner, id string) (string, error) {
+	body, err := s.body(ctx, owner, id, Note)
+	return string(body), err
+}
+
+// SaveChat keeps a conversation under id, in place of its earlier state. Chats
+// are not searched. The urls are those that it has read, for Forget.
+func (s *Store) SaveChat(ctx context.Context, owner, id, title string, chat json.RawMessage, urls ...string) error {
+	return s.keep(ctx, func(t tx) error {
+		if err := saveBody(t, owner, id, Chat, title, chat); err != nil {
+			return err
+		}
+		return addVisits(t, id, urls)
+	})
+}
+
+// Chat returns what SaveChat has kept.
+func (s *Store) Chat(ctx context.Context, owner, id string) (json.RawMessage, error) {
+	return s.body(ctx, owner, id, Chat)
+}

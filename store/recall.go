@@ -1,0 +1,131 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/passage"
+	"github.com/forage/forage/research"
+)
+
+const (
+	maxRecall    = 100 // results
+	itemsPerRun  = 16  // so many of the best items may all belong to one run
+	fusion       = 20  // the constant of reciprocal rank fusion
+	excerptChars = 400
+)
+
+// Recall returns the runs and notes that bear on a query, best first: by
+// keywords and, with an embedder, by meaning. It spends a second or two on
+// embedding what has not been. A failing embedder costs it a warning.
+func (s *Store) Recall(ctx context.Context, q research.Recall) ([]research.Recollection, error) {
+	if strings.TrimSpace(q.Query) == "" {
+		return nil, refuse("the query is empty; say what to recall")
+	}
+	limit, secrecy := min(cmp.Or(max(q.Limit, 0), 10), maxRecall), public
+	if q.Private {
+		secrecy = secret
+	}
+	words := queryWords(q.Query)
+
+	var similar []int64
+	var meaningErr error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		similar, meaningErr = s.meaningMatches(ctx, q, secrecy, limit*itemsPerRun)
+	}()
+	var matching []int64
+	err := s.read(ctx, func(t tx) (err error) {
+		matching, err = s.keywordMatches(t, words, q.Owner, secrecy, limit*itemsPerRun)
+		return err
+	})
+	<-done
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	if meaningErr != nil {
+		event.Warn(ctx, "Recall could not match by meaning: %v", meaningErr)
+	}
+
+	scores := map[int64]float64{}
+	for _, ranking := range [][]int64{matching, similar} {
+		for rank, item := range ranking {
+			scores[item] += fusion / float64(2*(fusion+rank))
+		}
+	}
+	found := []research.Recollection{}
+	err = s.read(ctx, func(t tx) (err error) {
+		found, err = recollect(t, scores, q.Query, limit)
+		return err
+	})
+	return found, err
+}
+
+// recollect returns the entries that hold the best items, each with an excerpt.
+func recollect(t tx, scores map[int64]float64, query string, limit int) ([]research.Recollection, error) {
+	found := []research.Recollection{}
+	if len(scores) == 0 {
+		return found, nil
+	}
+	type holder struct {
+		research.Recollection
+		item int64
+		n    int
+	}
+	marks, args := list(slices.Collect(maps.Keys(scores)))
+	holders, err := collect(t, func(h *holder) []any {
+		return []any{&h.ID, &h.Kind, &h.Title, (*instant)(&h.Created), &h.item, &h.n}
+	}, `SELECT id, kind, title, created, item, n FROM links JOIN entries ON id = entry WHERE item IN `+marks, args...)
+	if err != nil {
+		return nil, err
+	}
+
+	// A page that several runs read stands for the one whose own report matches
+	// best, or else for the newest.
+	own := map[string]float64{}
+	for _, h := range holders {
+		if h.n == 0 {
+			own[h.ID] = scores[h.item]
+		}
+	}
+	slices.SortFunc(holders, func(a, b holder) int {
+		return cmp.Or(cmp.Compare(scores[b.item], scores[a.item]), cmp.Compare(own[b.ID], own[a.ID]), b.Created.Compare(a.Created), cmp.Compare(a.n, b.n))
+	})
+	shownItems, shownEntries := map[int64]bool{}, map[string]bool{}
+	for _, h := range holders {
+		shown := shownItems[h.item] || shownEntries[h.ID]
+		shownItems[h.item] = true
+		if shown || len(found) == limit {
+			continue
+		}
+		shownEntries[h.ID] = true
+		doc, err := document(t, h.item)
+		if err != nil {
+			return nil, err
+		}
+		h.Score, h.Text = scores[h.item], excerpt(t.ctx, doc, query)
+		if h.n > 0 {
+			h.URL, h.PageTitle = doc.URL, doc.Title
+		}
+		found = append(found, h.Recollection)
+	}
+	return found, nil
+}
+
+// excerpt returns the part of a document that bears most on the query, or else its start.
+func excerpt(ctx context.Context, doc *extract.Document, query string) string {
+	best := doc.Text()
+	if len(best) > excerptChars {
+		if found := passage.Select(ctx, []*extract.Document{doc}, passage.Query{Question: query, Chars: excerptChars}).Passages; len(found) > 0 {
+			best = found[0].Text
+		}
+	}
+	return text.Line(text.Shorten(best, excerptChars))
+}

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// tx is a transaction with its context. Its SQL must suit both databases.
+type tx struct {
+	ctx context.Context
+	sql *sql.Tx
+}
+
+func transact(ctx context.Context, db *sql.DB, o *sql.TxOptions, fn func(tx) error) error {
+	t, err := db.BeginTx(ctx, o)
+	if err != nil {
+		return err
+	}
+	defer t.Rollback()
+	if err := fn(tx{ctx, t}); err != nil {
+		return err
+	}
+	return t.Commit()
+}
+
+func (t tx) exec(query string, args ...any) error {
+	_, err := t.sql.ExecContext(t.ctx, query, args...)
+	return err
+}
+
+// changes runs a statement and reports whether it touched a row.
+func (t tx) changes(query string, args ...any) (bool, error) {
+	result, err := t.sql.ExecContext(t.ctx, query, args...)
+	if err != nil {
+		return false, err
+	}
+	n, err := result.RowsAffected()
+	return n > 0, err
+}
+
+// row scans a query's first row, if there is one.
+func (t tx) row(into []any, query string, args ...any) (found bool, err error) {
+	err = t.sql.QueryRowContext(t.ctx, query, args...).Scan(into...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// each scans every row of a query, calling fn after each.
+func (t tx) each(into []any, fn func() error, query string, args ...any) error {
+	rows, err := t.sql.QueryContext(t.ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		if err := fn(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// collect returns a query's rows, scanned into the fields that fields names.
+func collect[T any](t tx, fields func(*T) []any, query string, args ...any) (all []T, err error) {
+	var v T
+	err = t.each(fields(&v), func() error { all = append(all, v); return nil }, query, args...)
+	return all, err
+}
+
+// column returns the values of a query of one column.
+func column[T any](t tx, query string, args ...any) ([]T, error) {
+	return collect(t, func(v *T) []any { return []any{v} }, query, args...)
+}
+
+// list returns "($1,$2,…)" for values, and them as arguments.
+func list[T any](values []T) (string, []any) {
+	marks, args := make([]string, len(values)), make([]any, len(values))
+	for i, v := range values {
+		marks[i], args[i] = "$"+strconv.Itoa(i+1), v
+	}
+	return "(" + strings.Join(marks, ",") + ")", args
+}
+
+// instant scans a time, which is stored in microseconds since 1970.
+type instant time.Time
+
+func (i *instant) Scan(value any) error {
+	var n sql.NullInt64
+	err := n.Scan(value)
+	*i = instant(time.UnixMicro(n.Int64).UTC())
+	return err
+}
+
+func now() int64 { return time.Now().UnixMicro() }

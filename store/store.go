@@ -1,0 +1,165 @@
+// Package store is forage's memory: runs, the pages that they read, notes and
+// chats, in one SQLite file or in PostgreSQL.
+//
+// Everything has an owner, and every read is scoped by one; "" is the machine's
+// own user. An ID that a person may have typed can be any unique prefix of at
+// least three characters.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/forage/forage/llm"
+	"github.com/forage/forage/research"
+)
+
+// Errors that callers may act on. An unknown ID gives [research.ErrNotFound].
+var (
+	ErrAmbiguous = errors.New("more than one ID starts so")
+	ErrNewer     = errors.New("it was written by a newer version of forage")
+	ErrDamaged   = errors.New("the file is damaged")
+	ErrDiskFull  = errors.New("the disk is full")
+	ErrReadOnly  = errors.New("saving is switched off")
+)
+
+// Options says where memory is kept. One of Path and URL is required.
+type Options struct {
+	Path string // of the SQLite file, which the first write creates
+	URL  string // of a PostgreSQL database, used in place of Path
+
+	// Reports is a folder that gets each finished report as Markdown. Empty means none.
+	Reports string
+
+	// ReadOnly creates and changes no file. Runs and chats are dropped in
+	// silence; other writes give [ErrReadOnly].
+	ReadOnly bool
+
+	// Embedder gives the model with which Recall also matches by meaning. It is
+	// first called when one is needed. Nil, or a nil result, means keywords alone.
+	Embedder func(context.Context) (llm.Embedder, error)
+
+	// Forget is called as an entry is forgotten, with the URLs that only it
+	// used, to clear caches.
+	Forget func(urls []string) error
+}
+
+// Store is a memory. Goroutines and processes may share it.
+type Store struct {
+	opts Options
+	*backend
+
+	mu      sync.Mutex
+	current bool // the schema has been seen to be of this version
+}
+
+// backend is all that differs between the databases.
+type backend struct {
+	name           string // for messages
+	writer, reader *sql.DB
+	readTx         *sql.TxOptions // gives one snapshot
+
+	types []string // pairs of a placeholder in the schema and its SQL
+	match string   // ranks items: see keywordMatches
+
+	exists     func() bool
+	create     func(context.Context) error
+	version    func(context.Context, *sql.Tx) (int, error)
+	setVersion string // a format for fmt
+	lock       string // keeps other holders of the lock out until the transaction ends
+	scrub      func(context.Context) error
+	explain    func(error) error
+}
+
+// Open returns the store that o describes. It touches nothing before its first use.
+func Open(_ context.Context, o Options) (*Store, error) {
+	s := &Store{opts: o}
+	var err error
+	switch {
+	case o.URL != "":
+		s.backend, err = postgres(o.URL)
+	case o.Path != "":
+		s.backend, err = sqliteFile(o.Path, o.ReadOnly)
+	default:
+		err = errors.New("store: set Options.Path or Options.URL")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close releases the database.
+func (s *Store) Close() error {
+	return s.failure(errors.Join(s.reader.Close(), s.writer.Close()))
+}
+
+// String names the database, without any password.
+func (s *Store) String() string { return s.name }
+
+// IsPostgres reports whether the database is PostgreSQL, not SQLite.
+func (s *Store) IsPostgres() bool { return s.opts.URL != "" }
+
+// Check reports whether the database can be read. One that does not exist yet can.
+func (s *Store) Check(ctx context.Context) error {
+	_, err := s.History(ctx, "", Filter{Limit: 1})
+	return err
+}
+
+// DB returns the database, created and up to date, for a job queue that keeps
+// its own tables there. It is closed with the store.
+func (s *Store) DB(ctx context.Context) (*sql.DB, error) {
+	if s.opts.ReadOnly {
+		return nil, ErrReadOnly
+	}
+	_, err := s.prepare(ctx, true)
+	return s.writer, s.failure(err)
+}
+
+// read runs fn on a snapshot, or not at all if nothing has ever been stored.
+func (s *Store) read(ctx context.Context, fn func(tx) error) error {
+	ready, err := s.prepare(ctx, false)
+	if ready {
+		err = transact(ctx, s.reader, s.readTx, fn)
+	}
+	return s.failure(err)
+}
+
+// write runs fn in a transaction.
+func (s *Store) write(ctx context.Context, fn func(tx) error) error {
+	db, err := s.DB(ctx)
+	if err != nil {
+		return err
+	}
+	return s.failure(transact(ctx, db, nil, fn))
+}
+
+// keep is write for what a read-only store drops in silence.
+func (s *Store) keep(ctx context.Context, fn func(tx) error) error {
+	if s.opts.ReadOnly {
+		return nil
+	}
+	return s.write(ctx, fn)
+}
+
+// failure names the database in an error of its own.
+func (s *Store) failure(err error) error {
+	if _, refused := errors.AsType[refusal](err); err == nil || refused {
+		return err
+	}
+	return fmt.Errorf("memory in %s: %w", s.name, s.explain(err))
+}
+
+// refusal is an error in what was asked, not in the database.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+
+func notFound(id string) error {
+	return refuse("%q was %w in memory; `forage history` lists the IDs", id, research.ErrNotFound)
+}
