@@ -1,0 +1,56 @@
+// Package selection trains and measures the choice of passages.
+package selection
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/bench/internal/dataset"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/passage"
+)
+
+// Question is a row of the data, with its pages as documents.
+type Question struct {
+	dataset.Question
+	GoldURLs []string `json:"gold_urls"` // for training only
+	docs     []*extract.Document
+}
+
+// Load reads the questions in dir.
+func Load(dir string) ([]*Question, error) {
+	questions, err := dataset.Load[*Question](dir)
+	for _, q := range questions {
+		for _, page := range q.Pages {
+			doc := &extract.Document{URL: page.URL, Title: page.Title}
+			for line := range strings.Lines(page.Text) {
+				if line = strings.TrimSpace(line); line != "" {
+					doc.Blocks = append(doc.Blocks, extract.Block{Text: line})
+				}
+			}
+			q.docs = append(q.docs, doc)
+		}
+	}
+	return questions, err
+}
+
+func (q *Question) query(chars int) passage.Query {
+	return passage.Query{Question: q.Question.Question, Chars: chars}
+}
+
+// stranger returns q asked of the pages of an unrelated question in its set and language, or nil.
+func (q *Question) stranger(all []*Question) *Question {
+	at := slices.Index(all, q)
+	for step := len(all) / 3; step < len(all); step++ {
+		other := all[(at+step)%len(all)]
+		if other.Set != q.Set || other.Lang != q.Lang {
+			continue
+		}
+		if !slices.ContainsFunc(other.Pages, func(p dataset.Page) bool {
+			return slices.ContainsFunc(q.Pages, func(own dataset.Page) bool { return own.URL == p.URL }) && q.AnsweredBy(p.Text)
+		}) {
+			return &Question{Question: dataset.Question{Set: "unrelated pages", Question: q.Question.Question}, docs: other.docs}
+		}
+	}
+	return nil
+}
