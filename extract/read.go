@@ -118,6 +118,14 @@ func Read(body []byte, contentType, url string) (*Document, error) {
 		err = errors.New("reading a PDF needs package fetch/pdf")
 	case TypeHTML:
 		doc, err = HTML(charset.Decode(body, contentType), url)
+	case TypeWord:
+		doc, err = readWord(body, url)
+	case TypeMarkdown:
+		doc, err = readMarkdown(string(charset.Decode(body, contentType)), url)
+	case TypeXML:
+		doc, err = readXML(string(charset.Decode(body, contentType)), url)
+	case TypeJSON:
+		doc = readJSON(charset.Decode(body, contentType), url)
 	default:
 		doc = Plain(string(charset.Decode(body, contentType)), url)
 	}

@@ -1,0 +1,123 @@
+package extract
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"html"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	goldrender "github.com/yuin/goldmark/renderer"
+	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html/atom"
+
+	"github.com/forage/forage/internal/text"
+)
+
+func readMarkdown(content, url string) (*Document, error) {
+	fields, content := frontMatter(text.Clean(content))
+	doc, err := convertMarkdown(content, url)
+	if err != nil {
+		return nil, err
+	}
+	doc.Title = cmp.Or(metaLine(fields["title"]), doc.Title)
+	doc.Author = metaLine(fields["author"])
+	doc.Published = pageDate(fields["date"])
+	return doc, nil
+}
+
+func convertMarkdown(content, url string) (*Document, error) {
+	if tangled(content) {
+		return Plain(content, url), nil
+	}
+	var page bytes.Buffer
+	err := goldmark.New(
+		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.NewCJK(extension.WithEastAsianLineBreaks())),
+		goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldrender.WithNodeRenderers(util.Prioritized(inlineTags{}, 1))),
+	).Convert([]byte(content), &page)
+	if err != nil {
+		return nil, fmt.Errorf("read Markdown: %w", err)
+	}
+	return whole(page.Bytes(), url)
+}
+
+// tangled reports whether content would cost the parser, whose time grows with
+// the square of the nesting and of the markup in one paragraph, far more than
+// its length accounts for. Such text is no Markdown that a person wrote.
+func tangled(content string) bool {
+	work, marks, columns := 0, 0, 0
+	for line := range strings.Lines(content) {
+		rest := strings.TrimLeft(line, " \t>-*+.0123456789")
+		if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
+			marks = 0
+		}
+		if strings.TrimSpace(line) == "" {
+			columns = 0
+		}
+		nesting := len(line) - len(rest)
+		columns = max(columns, strings.Count(line, "|")) // short rows are padded to the widest
+		work += nesting*nesting + 100*columns
+		for _, c := range []byte(rest) {
+			if c == '[' || c == ']' || c == '*' || c == '_' || c == '<' || c == '`' || c == '~' {
+				marks++
+				work += marks
+			}
+		}
+		if work > 20e6+100*len(content) {
+			return true
+		}
+	}
+	return false
+}
+
+// frontMatter cuts off the YAML or TOML header that site generators and note-taking programs write.
+func frontMatter(content string) (fields map[string]string, rest string) {
+	fence, rest, _ := strings.Cut(content, "\n")
+	if fence = strings.TrimSpace(fence); fence != "---" && fence != "+++" {
+		return nil, content
+	}
+	header, rest, found := strings.Cut(rest, "\n"+fence)
+	fields = map[string]string{}
+	for line := range strings.Lines(header) {
+		i := strings.IndexAny(line, ":=")
+		if i > 0 && !strings.ContainsAny(strings.TrimRight(line[:i], " "), " \t") {
+			fields[strings.ToLower(strings.TrimSpace(line[:i]))] = strings.Trim(line[i+1:], " \t\n\"'")
+		} else if len(fields) == 0 && !strings.HasPrefix(line, "#") {
+			return nil, content // a rule, and then text
+		}
+	}
+	if !found || len(fields) == 0 {
+		return nil, content
+	}
+	return fields, rest
+}
+
+// inlineTags keeps as text what only looks like a tag, as in List<String>, and
+// the tags that would swallow all that follows them.
+type inlineTags struct{}
+
+func (inlineTags) RegisterFuncs(r goldrender.NodeRendererFuncRegisterer) {
+	r.Register(ast.KindRawHTML, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkSkipChildren, nil
+		}
+		tag := string(node.(*ast.RawHTML).Segments.Value(source))
+		name := strings.TrimLeft(tag, "</")
+		name = name[:max(0, strings.IndexAny(name, " \t\n/>"))]
+		switch atom.Lookup([]byte(strings.ToLower(name))) {
+		case atom.A, atom.Abbr, atom.B, atom.Br, atom.Code, atom.Del, atom.Details, atom.Div, atom.Em, atom.Font, atom.I, atom.Img,
+			atom.Ins, atom.Kbd, atom.Li, atom.Mark, atom.Ol, atom.P, atom.S, atom.Small, atom.Span, atom.Strong, atom.Sub,
+			atom.Summary, atom.Sup, atom.Tt, atom.U, atom.Ul:
+		default:
+			if !strings.HasPrefix(tag, "<!--") {
+				tag = html.EscapeString(tag)
+			}
+		}
+		_, err := w.WriteString(tag)
+		return ast.WalkSkipChildren, err
+	})
+}

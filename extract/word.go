@@ -1,0 +1,349 @@
+package extract
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+)
+
+const maxWordPart = 100 << 20 // bytes of XML, after decompression
+
+// wordFile converts a .docx file (ECMA-376) to HTML.
+type wordFile struct {
+	archive *zip.Reader
+	styles  map[string]*wordFormat
+	links   map[string]string // by relationship
+	ordered map[string]bool   // by list and level
+
+	page       bytes.Buffer
+	paragraphs []*wordParagraph // open ones: a text box nests them
+	lists      []string         // the tags of the open lists
+	rows       []int            // how many each open table has had
+	cell       bool             // a cell's start tag is still open, to take attributes
+	run        struct{ bold, italic, hidden, inText bool }
+}
+
+// wordFormat is what a style or a paragraph says of its place in the outline or in a list.
+type wordFormat struct {
+	style   string // on which it is based
+	heading int
+	list    string
+	level   int
+}
+
+type wordParagraph struct {
+	wordFormat
+	html strings.Builder
+}
+
+func readWord(content []byte, url string) (*Document, error) {
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return nil, fmt.Errorf("the Word file is damaged (%w)", err)
+	}
+	w := &wordFile{archive: archive, styles: map[string]*wordFormat{}, links: map[string]string{}, ordered: map[string]bool{}}
+	body, properties := w.readSettings()
+	if err := w.scan(body, w.convert); err != nil {
+		return nil, fmt.Errorf("the Word file cannot be read: %w", err)
+	}
+	for _, notes := range []string{"word/footnotes.xml", "word/endnotes.xml"} {
+		if err := w.scan(notes, w.convert); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("the Word file cannot be read: %w", err)
+		}
+	}
+	doc, err := whole(w.page.Bytes(), url)
+	if err != nil {
+		return nil, err
+	}
+	if title := metaLine(properties["title"]); title != "Word Document" {
+		doc.Title = cmp.Or(title, doc.Title)
+	}
+	doc.Author = metaLine(properties["creator"])
+	return doc, nil
+}
+
+// scan hands visit the tokens of a part, but for text that was moved away,
+// formats that were replaced, and the second copies kept for older programs.
+func (w *wordFile) scan(part string, visit func(xml.Token)) error {
+	f, err := w.archive.Open(part)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	// The archive fails a part that is longer than it says.
+	if info, err := f.Stat(); err != nil || info.Size() > maxWordPart || info.Size() < 0 {
+		return fmt.Errorf("it unpacks to more than the limit of %d MB", maxWordPart>>20)
+	}
+	decoder := xmlDecoder(f)
+	for depth, skipping := 0, 0; ; {
+		token, err := decoder.RawToken()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if start, ok := token.(xml.StartElement); ok {
+			if depth++; depth > maxNesting {
+				return fmt.Errorf("its elements are nested more than %d deep", maxNesting)
+			}
+			if name := start.Name.Local; skipping == 0 && (name == "Fallback" || name == "moveFrom" || name == "del" || name == "tabs" || strings.HasSuffix(name, "PrChange")) {
+				skipping = depth
+			}
+		}
+		if skipping == 0 {
+			visit(token)
+		}
+		if _, ok := token.(xml.EndElement); ok {
+			if depth == skipping {
+				skipping = 0
+			}
+			depth--
+		}
+	}
+}
+
+func xmlAttr(e xml.StartElement, name string) string {
+	for _, attr := range e.Attr {
+		if attr.Name.Local == name {
+			return attr.Value
+		}
+	}
+	return ""
+}
+
+// readSettings reads the parts that a file can do without, and returns the name of its main one.
+func (w *wordFile) readSettings() (body string, properties map[string]string) {
+	elements := func(part string, visit func(xml.StartElement)) {
+		_ = w.scan(part, func(token xml.Token) {
+			if e, ok := token.(xml.StartElement); ok {
+				visit(e)
+			}
+		})
+	}
+	body = "word/document.xml"
+	elements("_rels/.rels", func(e xml.StartElement) {
+		if strings.HasSuffix(xmlAttr(e, "Type"), "/officeDocument") {
+			body = strings.TrimPrefix(xmlAttr(e, "Target"), "/")
+		}
+	})
+	elements("word/_rels/"+strings.TrimPrefix(body, "word/")+".rels", func(e xml.StartElement) {
+		if target := xmlAttr(e, "Target"); len(target) <= maxURL {
+			w.links[xmlAttr(e, "Id")] = target
+		}
+	})
+	style := &wordFormat{}
+	elements("word/styles.xml", func(e xml.StartElement) {
+		if e.Name.Local == "style" {
+			style = &wordFormat{}
+			w.styles[xmlAttr(e, "styleId")] = style
+		}
+		style.read(e)
+	})
+	var id, level string
+	numbered := map[string]bool{}
+	elements("word/numbering.xml", func(e xml.StartElement) {
+		switch e.Name.Local {
+		case "abstractNum", "num":
+			id = cmp.Or(xmlAttr(e, "abstractNumId"), xmlAttr(e, "numId"))
+		case "lvl":
+			level = xmlAttr(e, "ilvl")
+		case "numFmt":
+			numbered[id+" "+level] = xmlAttr(e, "val") != "bullet"
+		case "abstractNumId":
+			for level := range 9 {
+				w.ordered[fmt.Sprint(id, " ", level)] = numbered[fmt.Sprint(xmlAttr(e, "val"), " ", level)]
+			}
+		}
+	})
+	properties = map[string]string{}
+	_ = w.scan("docProps/core.xml", func(token xml.Token) {
+		switch t := token.(type) {
+		case xml.StartElement:
+			id = t.Name.Local
+		case xml.CharData:
+			properties[id] = cmp.Or(properties[id], string(t))
+		}
+	})
+	return body, properties
+}
+
+func (f *wordFormat) read(e xml.StartElement) {
+	value := xmlAttr(e, "val")
+	n, _ := strconv.Atoi(value)
+	switch e.Name.Local {
+	case "pStyle", "basedOn":
+		f.style = value
+	case "name": // in English, in every edition of Word
+		f.heading = headingOfStyle(value)
+	case "outlineLvl":
+		if f.heading = n + 1; n < 0 || n >= 9 {
+			f.heading = -1 // body text, whatever the style says
+		}
+	case "numId":
+		f.list = value
+	case "ilvl":
+		f.level = min(max(n, 0), 8)
+	}
+}
+
+func headingOfStyle(name string) int {
+	if name = strings.ToLower(name); name == "title" {
+		return 1
+	}
+	if level, found := strings.CutPrefix(name, "heading"); found {
+		n, _ := strconv.Atoi(strings.TrimSpace(level))
+		return n
+	}
+	return 0
+}
+
+func (w *wordFile) convert(token xml.Token) {
+	p := &wordParagraph{}
+	if n := len(w.paragraphs); n > 0 {
+		p = w.paragraphs[n-1]
+	}
+	switch t := token.(type) {
+	case xml.StartElement:
+		w.start(t, p)
+	case xml.EndElement:
+		w.end(t.Name.Local, p)
+	case xml.CharData:
+		if !w.run.inText || w.run.hidden {
+			return
+		}
+		words := html.EscapeString(string(t))
+		if w.run.bold {
+			words = "<b>" + words + "</b>"
+		}
+		if w.run.italic {
+			words = "<i>" + words + "</i>"
+		}
+		p.html.WriteString(words)
+	}
+}
+
+func (w *wordFile) start(e xml.StartElement, p *wordParagraph) {
+	value := xmlAttr(e, "val")
+	on := value != "0" && value != "false" && value != "off"
+	switch e.Name.Local {
+	case "p":
+		w.paragraphs = append(w.paragraphs, &wordParagraph{})
+	case "r":
+		w.run.bold, w.run.italic, w.run.hidden = false, false, false
+	case "b":
+		w.run.bold = on
+	case "i":
+		w.run.italic = on
+	case "vanish":
+		w.run.hidden = on
+	case "t":
+		w.run.inText = true
+	case "tab":
+		p.html.WriteByte(' ')
+	case "br", "cr":
+		p.html.WriteString("<br>")
+	case "noBreakHyphen":
+		p.html.WriteByte('-')
+	case "hyperlink":
+		fmt.Fprintf(&p.html, `<a href="%s">`, html.EscapeString(cmp.Or(w.links[xmlAttr(e, "id")], "#")))
+	case "tbl":
+		w.write("<table>")
+		w.rows = append(w.rows, 0)
+	case "tr":
+		if n := len(w.rows); n > 0 {
+			w.rows[n-1]++
+		}
+		w.write("<tr>")
+	case "tc":
+		w.write("<" + w.cellTag())
+		w.cell = true
+	case "gridSpan":
+		if span, _ := strconv.Atoi(value); w.cell {
+			fmt.Fprintf(&w.page, " colspan=%d", span)
+		}
+	default:
+		p.read(e)
+	}
+}
+
+func (w *wordFile) cellTag() string {
+	if n := len(w.rows); n > 0 && w.rows[n-1] == 1 {
+		return "th"
+	}
+	return "td"
+}
+
+func (w *wordFile) end(name string, p *wordParagraph) {
+	switch name {
+	case "t":
+		w.run.inText = false
+	case "hyperlink":
+		p.html.WriteString("</a>")
+	case "tc":
+		w.write("</" + w.cellTag() + ">")
+	case "tr":
+		w.write("</tr>")
+	case "tbl":
+		w.write("</table>")
+		w.rows = w.rows[:max(0, len(w.rows)-1)]
+	case "p":
+		w.paragraphs = w.paragraphs[:max(0, len(w.paragraphs)-1)]
+		w.writeParagraph(p)
+	}
+}
+
+func (w *wordFile) writeParagraph(p *wordParagraph) {
+	f := p.wordFormat
+	for name, n := f.style, 0; name != "" && n < 10; n++ {
+		style := cmp.Or(w.styles[name], &wordFormat{heading: headingOfStyle(name)})
+		f.heading, f.list, f.level = cmp.Or(f.heading, style.heading), cmp.Or(f.list, style.list), cmp.Or(f.level, style.level)
+		name = style.style
+	}
+	switch {
+	case p.html.Len() == 0:
+	case len(w.rows) > 0:
+		w.write(p.html.String() + " ")
+	case f.heading > 0:
+		w.write(fmt.Sprintf("<h%d>%s</h%[1]d>", min(f.heading, 6), &p.html))
+	case f.list != "" && f.list != "0":
+		tag := "ul"
+		if w.ordered[fmt.Sprint(f.list, " ", f.level)] {
+			tag = "ol"
+		}
+		if w.closeLists(f.level + 1); len(w.lists) > f.level && w.lists[f.level] != tag {
+			w.closeLists(f.level)
+		}
+		for len(w.lists) <= f.level {
+			w.page.WriteString("<" + tag + ">")
+			w.lists = append(w.lists, tag)
+		}
+		w.page.WriteString("<li>" + p.html.String())
+	default:
+		w.write("<p>" + p.html.String() + "</p>")
+	}
+}
+
+func (w *wordFile) closeLists(depth int) {
+	for n := len(w.lists); n > depth; n-- {
+		w.page.WriteString("</" + w.lists[n-1] + ">")
+		w.lists = w.lists[:n-1]
+	}
+}
+
+// write adds markup that is no part of a list.
+func (w *wordFile) write(markup string) {
+	if w.cell {
+		w.page.WriteByte('>')
+		w.cell = false
+	}
+	w.closeLists(0)
+	w.page.WriteString(markup)
+}

@@ -1,0 +1,251 @@
+package pdf
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/reflow"
+)
+
+// layout is what the whole file tells of how to read each page.
+type layout struct {
+	body    float64         // the size of most of the text
+	leading float64         // the usual distance between lines, in font sizes
+	words   map[string]bool // in lower case, with their inner hyphens
+}
+
+// layOut turns the lines of the pages into headings, items and paragraphs.
+func layOut(pages [][]line) []extract.Block {
+	l := survey(pages)
+	pages = l.withoutFurniture(pages)
+	var blocks []extract.Block
+	var tail line // the last of the page before
+	for n, lines := range pages {
+		for start, end := 0, 0; start < len(lines); start = end {
+			right := lines[start].right
+			for end = start + 1; end < len(lines) && l.continues(lines, start, end, right); end++ {
+				right = max(right, lines[end].right)
+			}
+			block := l.block(lines[start:end], n+1)
+			if last := len(blocks) - 1; start == 0 && last >= 0 && blocks[last].Page == n && tail.size == lines[0].size {
+				block.Text = l.carry(&blocks[last], tail, block.Text)
+			}
+			if block.Text != "" {
+				blocks = append(blocks, block)
+			}
+		}
+		if len(lines) > 0 {
+			tail = lines[len(lines)-1]
+		}
+	}
+	return blocks
+}
+
+func survey(pages [][]line) *layout {
+	l := &layout{words: map[string]bool{}}
+	sizes, leadings := map[float64]int{}, map[float64]int{}
+	for _, lines := range pages {
+		for i, ln := range lines {
+			sizes[ln.size] += len(ln.text)
+			words := strings.FieldsFunc(strings.ToLower(ln.text), notInWord)
+			if ln.split && len(words) > 0 {
+				words = words[:len(words)-1]
+			}
+			if i > 0 && lines[i-1].split && len(words) > 0 {
+				words = words[1:]
+			}
+			for _, word := range words {
+				l.words[word] = true
+			}
+			// Only a line that runs on from the one before is surely in its paragraph.
+			if i > 0 && ln.size > 0 && ln.size == lines[i-1].size && reflow.Lower(ln.text) && !reflow.Ended(lines[i-1].text) {
+				if gap := (lines[i-1].y - ln.y) / ln.size; gap > 0.8 && gap < 3 {
+					leadings[math.Round(gap*20)/20] += len(lines[i-1].text)
+				}
+			}
+		}
+	}
+	l.body, l.leading = commonest(sizes), cmp.Or(commonest(leadings), 1.4)
+	return l
+}
+
+func notInWord(r rune) bool { return !unicode.IsLetter(r) && r != '-' }
+
+func commonest(counts map[float64]int) (best float64) {
+	for _, value := range slices.Sorted(maps.Keys(counts)) {
+		if counts[value] > counts[best] {
+			best = value
+		}
+	}
+	return best
+}
+
+// withoutFurniture drops page numbers and running heads: lines that stand apart
+// at a page's top or foot, and recur in the same place but for their numbers.
+func (l *layout) withoutFurniture(pages [][]line) [][]line {
+	type place struct {
+		y    float64
+		text string
+	}
+	placeOf := func(ln line) place {
+		return place{math.Round(ln.y / 4), strings.Trim(ln.text, "0123456789ivx -–/")}
+	}
+	edges := make([][]int, len(pages))
+	seen, heights := map[place]int{}, map[float64]int{}
+	for n, lines := range pages {
+		if len(lines) < 2 {
+			continue
+		}
+		order := make([]int, len(lines))
+		for i := range order {
+			order[i] = i
+		}
+		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(lines[a].y, lines[b].y) })
+		for _, pair := range [][2]int{{order[0], order[1]}, {order[len(order)-1], order[len(order)-2]}} {
+			edge := lines[pair[0]]
+			if math.Abs(edge.y-lines[pair[1]].y) > 1.3*l.leading*l.body && edge.size <= l.body*1.1 {
+				edges[n] = append(edges[n], pair[0])
+				seen[placeOf(edge)]++
+			}
+		}
+	}
+	for p, n := range seen {
+		if n >= 3 {
+			heights[p.y] += n
+		}
+	}
+	kept := make([][]line, len(pages))
+	for n, lines := range pages {
+		for i, ln := range lines {
+			p := placeOf(ln)
+			// A short chapter's head is seen once, but where those of the others are.
+			recurs := seen[p] >= 3 || p.text == "" && seen[p] >= 2 || heights[p.y] >= max(3, len(pages)/3) && !reflow.Ended(ln.text)
+			if !recurs || !slices.Contains(edges[n], i) {
+				kept[n] = append(kept[n], ln)
+			}
+		}
+	}
+	return kept
+}
+
+// continues reports whether line i belongs to the paragraph that began at
+// start, and whose lines reach as far as right.
+func (l *layout) continues(lines []line, start, i int, right float64) bool {
+	before, next := lines[i-1], lines[i]
+	size := max(before.size, next.size)
+	gap := before.y - next.y
+	ended := reflow.Ended(before.text)
+	runsOn := !ended && reflow.Lower(next.text)
+	word, _, _ := strings.Cut(next.text, " ")
+	room := max(right, next.right) - before.right
+	full := room < float64(min(utf8.RuneCountInString(word), 14)+2)*size*0.6
+	_, item := reflow.Item(next.text)
+	_, inItem := reflow.Item(lines[start].text)
+	switch {
+	case before.split:
+		return true
+	case math.Abs(gap) < size*0.6: // the same line still, after a raised or lowered part
+		return true
+	case math.Abs(before.size-next.size) > size*0.12:
+		return runsOn && full && gap > 0 && gap < size*l.leading*1.2
+	case gap < 0: // the top of the next column
+		return runsOn
+	case l.heading(size) > 0:
+		return gap < size*1.6
+	case gap > size*l.leading*1.2, item && (ended || !full || inItem || !unicode.IsDigit(rune(next.text[0]))):
+		return false
+	case strings.Contains(before.text, ". . . ."), strings.Contains(before.text, "....."): // a table of contents
+		return false
+	case ended && next.left-before.left > size*0.8 && (i-1 > start || !inItem): // an indented first line
+		return false
+	}
+	return full && before.right-before.left > 12*size && !tabular(before.text, next.text) || runsOn && room < (before.right-before.left)/2
+}
+
+// tabular reports whether two lines both end in a figure and hold few words, as the rows of a table do.
+func tabular(lines ...string) bool {
+	for _, s := range lines {
+		s = strings.TrimRight(s, "%)")
+		if s == "" || !unicode.IsDigit(rune(s[len(s)-1])) || len(strings.FieldsFunc(s, notInWord)) > 6 {
+			return false
+		}
+	}
+	return true
+}
+
+// heading returns the level of heading that a font size stands for, or 0.
+func (l *layout) heading(size float64) int {
+	for level, ratio := range []float64{1.7, 1.35, 1.15} {
+		if l.body > 0 && size >= l.body*ratio {
+			return level + 1
+		}
+	}
+	return 0
+}
+
+func (l *layout) block(lines []line, page int) extract.Block {
+	var b strings.Builder
+	for i, ln := range lines {
+		if i > 0 {
+			b.WriteString(l.glue(lines[i-1], ln.text))
+		}
+		b.WriteString(ln.text)
+	}
+	block := extract.Block{Text: b.String(), Page: page}
+	if level := l.heading(lines[0].size); level > 0 && len(block.Text) <= 200 && !strings.HasSuffix(block.Text, ".") {
+		block.Kind, block.Level = extract.Heading, level
+	} else if item, ok := reflow.Item(block.Text); ok {
+		block.Kind, block.Level, block.Text = extract.Item, 1, item
+	}
+	return block
+}
+
+// glue returns what joins two lines. A hyphen between them is kept if the
+// file's other words show that it belongs to the spelling.
+func (l *layout) glue(before line, next string) string {
+	if !before.split {
+		return reflow.Glue(before.text, next)
+	}
+	head := before.text[len(strings.TrimRightFunc(before.text, func(r rune) bool { return !notInWord(r) })):]
+	tail := next[:len(next)-len(strings.TrimLeftFunc(next, func(r rune) bool { return !notInWord(r) }))]
+	changesCase := !reflow.Lower(tail) && strings.ToUpper(head) != head
+	head, tail = strings.ToLower(head), strings.ToLower(tail)
+	switch {
+	case head == "", tail == "", l.words[head+"-"+tail] && !l.words[head+tail]:
+		return "-"
+	case l.words[head+tail]:
+		return ""
+	case changesCase, strings.Contains(head+tail, "-"), len(head) > 3 && len(tail) > 3 && l.words[head] && l.words[tail]:
+		return "-"
+	}
+	return ""
+}
+
+// carry moves the rest of a sentence that a page break cut to the block in
+// which it began, and returns what remains of first, the new page's first text.
+func (l *layout) carry(last *extract.Block, tail line, first string) string {
+	if last.Kind == extract.Heading || reflow.Ended(last.Text) || tail.right-tail.left < 12*tail.size || !reflow.Lower(first) && len(last.Text) <= len(tail.text) {
+		return first
+	}
+	end := len(first)
+	for i, r := range first {
+		if rest := first[i+utf8.RuneLen(r):]; r == '。' || strings.ContainsRune(".!?", r) && strings.HasPrefix(rest, " ") && !reflow.Lower(rest[1:]) {
+			end = len(first) - len(rest)
+			break
+		}
+	}
+	if !reflow.Ended(first[:end]) {
+		return first
+	}
+	if word, hyphenated := strings.CutSuffix(tail.text, "-"); hyphenated && strings.HasSuffix(last.Text, "-") {
+		last.Text, tail.text, tail.split = strings.TrimSuffix(last.Text, "-"), word, true
+	}
+	last.Text += l.glue(tail, first) + first[:end]
+	return strings.TrimSpace(first[end:])
+}
