@@ -49,8 +49,8 @@ func readXML(content, url string) (*Document, error) {
 				}
 				return Plain(content, url), nil
 			}
-			if open = append(open, t.Name.Local); len(open) > maxNesting {
-				return nil, fmt.Errorf("its elements are nested more than %d deep", maxNesting)
+			if open = append(open, t.Name.Local); len(open) > maxXMLDepth {
+				return nil, fmt.Errorf("its elements are nested more than %d deep", maxXMLDepth)
 			}
 			for _, attr := range t.Attr {
 				if attr.Name.Space == "" && attr.Name.Local != "xmlns" {
@@ -73,7 +73,7 @@ func readXML(content, url string) (*Document, error) {
 	return FromBlocks(r.blocks, url), nil
 }
 
-const maxNesting = 1000
+const maxXMLDepth = 1000
 
 // feed has the fields of RSS 1, RSS 2 and Atom together. Each is a list, since
 // extensions reuse the names, as in media:title.

@@ -91,8 +91,8 @@ func (w *wordFile) scan(part string, visit func(xml.Token)) error {
 			return err
 		}
 		if start, ok := token.(xml.StartElement); ok {
-			if depth++; depth > maxNesting {
-				return fmt.Errorf("its elements are nested more than %d deep", maxNesting)
+			if depth++; depth > maxXMLDepth {
+				return fmt.Errorf("its elements are nested more than %d deep", maxXMLDepth)
 			}
 			if name := start.Name.Local; skipping == 0 && (name == "Fallback" || name == "moveFrom" || name == "del" || name == "tabs" || strings.HasSuffix(name, "PrChange")) {
 				skipping = depth

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/fetch/browser"
+	"github.com/forage/forage/fetch/pdf"
 )
 
 type fetchFile struct {
@@ -38,6 +40,17 @@ func (a *App) Fetcher() (*fetch.Client, error) {
 		o.CacheDir = filepath.Join(a.Paths.Cache, "pages")
 		o.CacheSize = int64(file.CacheMB) << 20
 		o.ReadOnlyCache = a.Flags.NoSave
+		o.PDF = pdf.New(pdf.Options{CacheDir: a.Paths.Cache, ReadOnlyCache: a.Flags.NoSave})
+		b := a.browser()
+		a.onClose(b.Close)
+		o.Browser = b
 		return fetch.New(o)
 	})
 }
+
+func (a *App) browser() *browser.Browser {
+	return browser.New(browser.Options{Path: cmp.Or(a.Getenv("FORAGE_BROWSER"), a.file.Fetch.Browser)})
+}
+
+// BrowserPath returns the browser that would render pages, or why there is none.
+func (a *App) BrowserPath() (string, error) { return a.browser().Path() }

@@ -1,0 +1,199 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/passage"
+)
+
+func init() { commands = append(commands, (*cli).fetchCommand) }
+
+// fetchRun is one use of `forage fetch`.
+type fetchRun struct {
+	*cli
+	format, query string
+	maxChars      int
+	browser       bool
+
+	client  *fetch.Client
+	several bool // each document is shown under its address
+	shown   int
+}
+
+func (c *cli) fetchCommand() *cobra.Command {
+	f := &fetchRun{cli: c}
+	cmd := &cobra.Command{
+		Use:   "fetch URL|FILE...",
+		Short: "Print the main content of pages and files",
+		Long: `Print the main content of web pages, files and folders: HTML, PDF, Word,
+Markdown, text, JSON and feeds. "-" is standard input.
+
+The exit status is 1 if any of them could not be read; the others are still printed.`,
+		Example: `  forage fetch go.dev/doc/faq
+  forage fetch manual.pdf --query "How do I reset it?"`,
+		Annotations: map[string]string{uses: "guard save"},
+		RunE:        func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), args) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.format, "format", "markdown", "print in this `FORMAT`: markdown or text")
+	flags.StringVar(&f.query, "query", "", "print only the passages that bear on this `QUESTION`")
+	flags.IntVar(&f.maxChars, "max-chars", 0, "print at most `N` characters of each document (with --query, default 4000)")
+	flags.BoolVar(&f.browser, "browser", false, "run the page's scripts in Chromium, Chrome or Edge first")
+	return cmd
+}
+
+func (f *fetchRun) run(ctx context.Context, args []string) (err error) {
+	switch {
+	case len(args) == 0:
+		return usageError("name a URL, a file or a folder to read")
+	case f.format != "markdown" && f.format != "text":
+		return usageError("--format is markdown or text, not %q", f.format)
+	case f.maxChars < 0:
+		return usageError("--max-chars cannot be negative")
+	}
+	if f.client, err = f.app.Fetcher(); err != nil {
+		return usageError("%w", err)
+	}
+	ctx, cancel := context.WithCancel(event.With(ctx, func(e event.Event) {
+		if e.Kind == event.Warning {
+			f.note("warning: %s", e.Text)
+		}
+	}))
+	defer cancel()
+
+	const ahead = 32 // pages under way while an earlier one is awaited
+	var started []iter.Seq2[*extract.Document, error]
+	failed := false
+	f.several = len(args) > 1
+	for i, arg := range args {
+		for next := i + len(started); next < min(len(args), i+ahead); next++ {
+			started = append(started, f.start(ctx, args[next]))
+		}
+		for doc, err := range started[0] {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err != nil {
+				failed, err = true, f.showFailure(arg, err)
+			} else {
+				err = f.show(ctx, doc)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		started = slices.Delete(started, 0, 1)
+	}
+	if failed {
+		return &exit{status: exitFailed}
+	}
+	return nil
+}
+
+// start returns the documents of an argument. A page's download begins at once.
+func (f *fetchRun) start(ctx context.Context, arg string) iter.Seq2[*extract.Document, error] {
+	if arg == "-" {
+		return func(yield func(*extract.Document, error) bool) { yield(f.client.Stream(ctx, "stdin", f.stdin)) }
+	}
+	if !fetch.IsURL(arg) {
+		if info, err := os.Stat(arg); err == nil && info.IsDir() {
+			f.several = true
+		}
+		return f.client.Path(ctx, arg)
+	}
+	page := sync.OnceValues(func() (*extract.Document, error) {
+		return f.client.Fetch(ctx, fetch.Request{URL: arg, Origin: fetch.Typed, Browser: f.browser})
+	})
+	go page() //nolint:errcheck // the result is collected below
+	return func(yield func(*extract.Document, error) bool) { yield(page()) }
+}
+
+func (f *fetchRun) showFailure(name string, err error) error {
+	if file, ok := errors.AsType[*fetch.FileError](err); ok {
+		name, err = file.Path, file.Err
+	}
+	if fetch.IsURL(name) || strings.Contains(name, ":") {
+		name = fetch.Redact(name)
+	}
+	if name = text.Line(name); f.json {
+		return f.printJSON(struct {
+			URL   string `json:"url"`
+			Error string `json:"error"`
+		}{name, text.Line(err.Error())})
+	}
+	fmt.Fprintf(f.stderr, "%s %s: %s\n", f.stderr.style(red, "forage:"), name, text.Line(err.Error()))
+	return nil
+}
+
+func (f *fetchRun) show(ctx context.Context, doc *extract.Document) error {
+	content := f.content(ctx, doc)
+	if f.json {
+		return f.printJSON(struct {
+			URL       string    `json:"url"`
+			Title     string    `json:"title"`
+			Author    string    `json:"author,omitempty"`
+			Published time.Time `json:"published,omitzero"`
+			Content   string    `json:"content"`
+		}{doc.URL, doc.Title, doc.Author, doc.Published, content})
+	}
+	if f.shown++; f.shown > 1 {
+		fmt.Fprintln(f.stdout)
+	}
+	if f.several {
+		fmt.Fprintln(f.stdout, f.stdout.style(dim, "==> "+doc.URL+" <=="))
+	}
+	if f.format == "markdown" && f.query == "" {
+		return f.printMarkdown(content)
+	}
+	_, err := fmt.Fprintln(f.stdout, content)
+	return err
+}
+
+func (f *fetchRun) content(ctx context.Context, doc *extract.Document) string {
+	content := doc.Markdown
+	if strings.TrimSpace(f.query) != "" {
+		content = f.passages(ctx, doc)
+	} else if f.format == "text" {
+		content = doc.Text()
+	}
+	if content = strings.TrimRight(content, "\n"); f.maxChars > 0 {
+		return text.Shorten(content, f.maxChars)
+	}
+	return content
+}
+
+func (f *fetchRun) passages(ctx context.Context, doc *extract.Document) string {
+	selection := passage.Select(ctx, []*extract.Document{doc}, passage.Query{Question: f.query, Chars: cmp.Or(f.maxChars, 4000)})
+	if !selection.Answers {
+		f.note("%s does not seem to answer the query", doc.URL)
+	}
+	// Labels and blank lines count too, so the weakest passages make room for them.
+	for kept := selection.Passages; ; kept = kept[:len(kept)-1] {
+		var parts []string
+		for _, p := range slices.SortedFunc(slices.Values(kept), func(a, b passage.Passage) int { return a.Offset - b.Offset }) {
+			if p.Page > 0 {
+				p.Text = fmt.Sprintf("(page %d) %s", p.Page, p.Text)
+			}
+			parts = append(parts, p.Text)
+		}
+		if content := strings.Join(parts, "\n\n"); f.maxChars == 0 || len(kept) <= 1 || utf8.RuneCountInString(content) <= f.maxChars {
+			return content
+		}
+	}
+}
