@@ -1,0 +1,70 @@
+package forage
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/forage/forage/agent"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/tool"
+	"github.com/forage/forage/webtool"
+)
+
+// ToolOptions say which tools [Forage.Tools] returns. The zero value works.
+type ToolOptions struct {
+	HTTPRequest bool   // add http_request
+	PageChars   int    // the most characters of pages in one result; 0 means 8,000
+	Owner       string // whose memory recall and remember use
+}
+
+// Tools returns search_and_fetch, web_search and fetch, and, if there is memory,
+// recall and remember.
+func (f *Forage) Tools(o ToolOptions) ([]tool.Tool, error) {
+	web, err := webtool.New(webtool.Options{
+		Search: f.opts.Searcher, Fetcher: guarded{f.opts.Fetcher, f.client}, HTTPRequest: o.HTTPRequest, PageChars: o.PageChars,
+		Origin: func(ctx context.Context, url string) fetch.Origin {
+			if agent.Picked(ctx, url) {
+				return fetch.Found
+			}
+			return fetch.Asked
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	tools := web.Tools()
+	// A small model takes the first tool that it reads of.
+	if i := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == "search_and_fetch" }); i > 0 {
+		tools = slices.Concat(tools[i:i+1], tools[:i], tools[i+1:])
+	}
+	return tools, nil
+}
+
+// Agent returns an agent. With no Model it runs on the default one, and fails
+// with [agent.ErrNoModel] if there is none. With nil Tools it has those of
+// [Forage.Tools].
+func (f *Forage) Agent(ctx context.Context, o agent.Options) (_ *agent.Agent, err error) {
+	if o.Model == nil {
+		if o.Model, err = f.Model(ctx, ""); err != nil {
+			return nil, err
+		}
+	}
+	if o.Tools == nil {
+		if o.Tools, err = f.Tools(ToolOptions{}); err != nil {
+			return nil, err
+		}
+	}
+	if o.OnEvent == nil {
+		o.OnEvent = f.opts.OnEvent
+	}
+	return agent.New(o)
+}
+
+// guarded reads pages with any Fetcher, and sends other requests through f's own guard.
+type guarded struct {
+	fetch.Fetcher
+	client *fetch.Client
+}
+
+func (g guarded) Transport() http.RoundTripper { return g.client.Transport() }

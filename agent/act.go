@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/tool"
+)
+
+// callsATurn bounds what one runaway reply can start.
+const callsATurn = 8
+
+type outcome struct {
+	tool.Result
+	err error
+}
+
+// act runs the calls of one reply, all at once.
+func (r *run) act(reply reply) {
+	ctx, cancel := context.WithCancel(r.ctx)
+	defer cancel()
+	if r.opts.MaxTime > 0 {
+		ctx, cancel = context.WithDeadline(ctx, r.started.Add(r.opts.MaxTime))
+		defer cancel()
+	}
+	s := &step{Thought: text.Shorten(text.Line(reply.thought), 2*thoughtChars)}
+	var outcomes []chan outcome
+	repeated := false
+	for _, request := range reply.calls[:min(len(reply.calls), callsATurn)] {
+		c, o, err := r.prepare(request, len(s.Calls))
+		key := callKey(c)
+		if made := r.made[key]; made != nil && !request.cut {
+			c.Repeat, repeated = true, repeated || made.Result != ""
+			err = errors.New("you have made this call already: use its result, or do something else")
+		} else if !request.cut {
+			r.made[key] = c
+		}
+		event.Emit(r.ctx, event.Event{Kind: event.Action, Tool: c.Name, Text: string(c.Arguments)})
+		done := make(chan outcome, 1)
+		if err != nil {
+			done <- outcome{err: err}
+		} else {
+			go func() {
+				result, err := o.Run(ctx, c.Arguments)
+				done <- outcome{result, err}
+			}()
+		}
+		s.Calls, outcomes = append(s.Calls, c), append(outcomes, done)
+	}
+
+	r.turn.Steps = append(r.turn.Steps, s)
+	r.broken, r.failing = 0, r.failing+1
+	for i, c := range s.Calls {
+		var got outcome
+		select {
+		case got = <-outcomes[i]:
+		case <-ctx.Done(): // the tool may not heed it
+			got.err = errors.New("stopped before it finished")
+			if len(outcomes[i]) > 0 {
+				got = <-outcomes[i]
+			}
+		}
+		if c.Failed = got.err != nil; c.Failed {
+			c.Result = "Error: " + text.Shorten(text.Line(got.err.Error()), 400)
+		} else {
+			r.observe(c, got.Result, len(s.Calls))
+			r.failing = 0
+		}
+		r.result.ToolCalls = append(r.result.ToolCalls, c.Call)
+		if r.ctx.Err() == nil {
+			event.Emit(r.ctx, event.Event{Kind: event.Observation, Tool: c.Name, Text: c.Result})
+		}
+	}
+	if repeated {
+		r.repeats++
+	}
+}
+
+// prepare mends a call. With an error, it must not run.
+func (r *run) prepare(request request, n int) (*call, *offer, error) {
+	c := &call{ID: request.id}
+	if c.ID == "" {
+		c.ID = fmt.Sprintf("c%03d%03d%02d", len(r.chat.turns), len(r.turn.Steps), n)
+	}
+	o := r.tools.resolve(request)
+	if o == nil {
+		c.Name, c.Arguments = text.Shorten(text.Line(request.name), 64), json.RawMessage("{}")
+		return c, nil, fmt.Errorf("there is no tool %q; the tools are %s", c.Name, strings.Join(r.tools.names(), ", "))
+	}
+	arguments := o.fit(request.arguments)
+	err := r.urls.admit(o, arguments)
+	if request.cut {
+		err = errors.New("the call was cut off: make it again with shorter arguments")
+	}
+	c.Name, c.Arguments = o.Name, json.RawMessage(compact(arguments))
+	r.urls.wrote(string(c.Arguments))
+	return c, o, err
+}
+
+// callKey is the same for calls that differ in nothing that matters. For a
+// search, that takes in case, punctuation and the number of results.
+func callKey(c *call) string {
+	arguments, _ := decode(string(c.Arguments)).(map[string]any)
+	if query, ok := arguments["query"].(string); ok && strings.Contains(c.Name, "search") {
+		arguments["query"] = strings.ToLower(strings.Trim(text.Line(query), "?.! "))
+		delete(arguments, "max_results")
+	}
+	return c.Name + compact(arguments)
+}

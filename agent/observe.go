@@ -1,0 +1,176 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/llm"
+	"github.com/forage/forage/passage"
+	"github.com/forage/forage/tool"
+)
+
+// How much of a result a model reads, in characters. Reading is most of a local model's time.
+const (
+	smallResultChars  = 1000
+	resultChars       = 3000
+	shrunkResultChars = 300
+)
+
+// observe gives a call the lean form of its result that the model reads. It is
+// one of n in its turn.
+func (r *run) observe(c *call, result tool.Result, n int) {
+	chars := r.opts.ResultChars
+	if chars == 0 {
+		if chars = resultChars; r.small() {
+			chars = smallResultChars
+		}
+		chars = max(min(chars, r.window/n), shrunkResultChars)
+	}
+	docs := slices.DeleteFunc(slices.Clone(result.Documents), func(doc *extract.Document) bool { return doc == nil })
+	whole := strings.TrimSpace(text.Clean(result.Text))
+	arguments, _ := decode(string(c.Arguments)).(map[string]any)
+	query := passage.Query{Question: r.turn.Message, Chars: chars}
+	if asked := str(arguments["query"]); asked != "" {
+		query.Question, query.Also = asked, []string{r.turn.Message}
+	}
+	paged := arguments["start_index"] != nil && str(arguments["start_index"]) != "0"
+
+	switch {
+	case len(docs) == 0:
+		c.Result = cmp.Or(r.relevant(whole, chars), "(nothing)")
+		o := r.tools.named(c.Name)
+		c.Value = whole != "" && (!o.OpenWorld || !o.ReadOnly) // not "no results"
+	case !slices.ContainsFunc(docs, func(doc *extract.Document) bool { return !doc.Snippet }):
+		c.read(snippets(docs, chars))
+		c.Result = r.list(c.passages)
+	case paged || whole != "" && utf8.RuneCountInString(whole) <= chars:
+	default:
+		selection := passage.Select(r.ctx, docs, query)
+		if selection.Answers || len(docs) > 1 {
+			c.read(selection.Passages)
+			c.Result = r.list(c.passages)
+		}
+	}
+	if c.Result == "" { // the tool's own words, and the passages behind them
+		c.Result = cmp.Or(text.Shorten(whole, chars), "(nothing)")
+		c.read(r.behind(c.Result, docs))
+	}
+	c.Shown = r.urls.fromResult(docs, c.Result)
+}
+
+// behind returns the parts of docs that words were taken or drawn from.
+func (r *run) behind(words string, docs []*extract.Document) []passage.Passage {
+	chars := max(2*utf8.RuneCountInString(words), smallResultChars)
+	var passages []passage.Passage
+	for _, doc := range docs {
+		for i, block := range doc.Blocks {
+			if len(block.Text) > 20 && len(block.Text) <= chars && block.Kind != extract.Heading && strings.Contains(words, block.Text) {
+				passages = append(passages, passage.Passage{Doc: doc, Text: block.Text, Page: block.Page, Offset: i})
+			}
+		}
+	}
+	for _, p := range passage.Select(r.ctx, docs, passage.Query{Question: words, Chars: chars}).Passages {
+		if !slices.ContainsFunc(passages, func(quoted passage.Passage) bool { return strings.Contains(quoted.Text, p.Text) }) {
+			passages = append(passages, p)
+		}
+	}
+	return passages
+}
+
+// snippets returns the first search results that fit.
+func snippets(docs []*extract.Document, chars int) (passages []passage.Passage) {
+	for _, doc := range docs {
+		words := text.Shorten(cmp.Or(doc.Text(), doc.Title), shrunkResultChars)
+		if chars -= utf8.RuneCountInString(doc.Title + doc.URL + words); chars < 0 && len(passages) > 0 {
+			break
+		}
+		passages = append(passages, passage.Passage{Doc: doc, Text: words})
+	}
+	return passages
+}
+
+// list returns passages under the titles of their pages. A small model is spared
+// the addresses of pages that have been read.
+func (r *run) list(passages []passage.Passage) string {
+	var docs []*extract.Document
+	byDoc := map[*extract.Document][]passage.Passage{}
+	for _, p := range passages {
+		if byDoc[p.Doc] == nil {
+			docs = append(docs, p.Doc)
+		}
+		byDoc[p.Doc] = append(byDoc[p.Doc], p)
+	}
+	var sections []string
+	for _, doc := range docs {
+		head := text.Shorten(text.Line(doc.Title), 80)
+		if !doc.Published.IsZero() && !r.small() {
+			head += " (" + doc.Published.Format(time.DateOnly) + ")"
+		}
+		if doc.Snippet || !r.small() {
+			head += " " + doc.URL
+		}
+		lines := []string{head}
+		slices.SortStableFunc(byDoc[doc], func(a, b passage.Passage) int { return a.Offset - b.Offset })
+		for _, p := range byDoc[doc] {
+			lines = append(lines, p.Text)
+		}
+		sections = append(sections, strings.TrimSpace(strings.Join(lines, "\n")))
+	}
+	return strings.Join(sections, "\n\n")
+}
+
+// relevant returns s if it is short enough, and else the parts of it that bear on the message.
+func (r *run) relevant(s string, chars int) string {
+	if utf8.RuneCountInString(s) <= chars {
+		return s
+	}
+	passages := passage.Select(r.ctx, []*extract.Document{extract.Plain(s, "")}, passage.Query{Question: r.turn.Message, Chars: chars}).Passages
+	if len(passages) == 0 {
+		return text.Shorten(s, chars)
+	}
+	return text.Shorten(r.list(passages)+" …", chars)
+}
+
+// shrink makes the prompt fit room. It frees a third more than it must, so that
+// the turns after it find their start in the server's cache again. The oldest
+// results shrink first, then earlier turns and steps go; the message never does.
+func (r *run) shrink(size func() int, room int) bool {
+	if llm.Tokens(r.turn.Message+r.system()) > room {
+		return false // and the chat stays as it is
+	}
+	var steps []*step
+	for _, t := range r.turns() {
+		if !t.Hidden {
+			steps = append(steps, t.Steps...)
+		}
+	}
+	older := len(steps) - min(len(r.turn.Steps), 1)
+	goal := room * 2 / 3
+	cut := func(steps []*step, chars int) {
+		for _, s := range steps {
+			for _, c := range s.Calls {
+				if !s.Hidden && utf8.RuneCountInString(c.Result) > chars && size() > goal {
+					c.Result = r.relevant(c.Result, chars)
+				}
+			}
+		}
+	}
+	cut(steps[:older], shrunkResultChars)
+	for _, t := range r.chat.turns {
+		t.Hidden = t.Hidden || size() > goal
+	}
+	goal = room
+	for chars := room; chars >= shrunkResultChars; chars /= 2 {
+		cut(steps[older:], chars)
+	}
+	for _, s := range steps[:older] {
+		s.Hidden = s.Hidden || size() > goal
+	}
+	cut(steps[older:], shrunkResultChars/3)
+	return size() <= room
+}

@@ -1,0 +1,217 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/llm"
+)
+
+const (
+	// smallBillions is the size under which a model is not trusted with native tool calls.
+	smallBillions = 3.5
+	// strikes is how many repeats, or broken replies in a row, force the answer.
+	// Turns in which every call fails get one more.
+	strikes = 2
+)
+
+// run is the work on one message.
+type run struct {
+	*Agent
+	ctx    context.Context
+	chat   *Chat
+	turn   *turn
+	result Result
+
+	parent  *run // of a sub-agent
+	levels  int  // of sub-agents that may still start below
+	started time.Time
+	meter   llm.Meter
+	urls    *urls
+
+	info   llm.Info
+	native bool // it uses the model's own tool calls, not constrained JSON
+	window int  // lowered if the server finds a prompt too long
+
+	made                     map[string]*call // by tool and arguments
+	repeats, broken, failing int
+}
+
+type parentKey struct{}
+
+func parentOf(ctx context.Context) *run {
+	parent, _ := ctx.Value(parentKey{}).(*run)
+	return parent
+}
+
+func (a *Agent) start(ctx context.Context, chat *Chat, message string) *run {
+	r := &run{
+		Agent: a, chat: chat, turn: &turn{Message: strings.TrimSpace(text.Clean(message))},
+		parent: parentOf(ctx), levels: a.opts.MaxDepth, started: time.Now(), made: map[string]*call{},
+	}
+	r.ctx = context.WithValue(ctx, parentKey{}, r)
+	r.result.ToolCalls = []Call{}
+	if r.parent != nil { // a task is a model's words, so its URLs count for nothing
+		r.levels, r.urls = min(r.levels, r.parent.levels-1), r.parent.urls
+	} else {
+		r.urls = chat.knownURLs()
+		r.urls.fromUser(r.turn.Message)
+	}
+	r.urls.fromUser(a.opts.Persona + "\n" + a.opts.Instruction)
+	return r
+}
+
+func (r *run) finish() (*Result, error) {
+	err := r.loop()
+	if err != nil {
+		r.result.Error = err.Error()
+	} else {
+		r.result.Success = true
+		r.chat.turns = append(r.chat.turns, r.turn)
+	}
+	r.result.Inferences, r.result.Usage = r.meter.Total()
+	r.result.Seconds = time.Since(r.started).Seconds()
+	result := r.result
+	return &result, err
+}
+
+func (r *run) loop() (err error) {
+	if r.turn.Message == "" {
+		return errors.New("the message is empty")
+	}
+	if r.info, err = r.opts.Model.Info(r.ctx); err != nil {
+		return err
+	}
+	r.native = len(r.tools) == 0 || r.info.Tools && !r.small()
+	r.window = cmp.Or(r.info.Window, llm.DefaultWindow)
+	if r.parent == nil && len(r.chat.turns) == 0 {
+		event.Emit(r.ctx, event.Event{Kind: event.Model, Text: r.info.Name})
+	}
+	for turns := 0; !r.result.Forced; turns++ {
+		if reason := r.limit(turns); reason != "" {
+			event.Warn(r.ctx, "%s, so it answers from what it has", reason)
+			r.result.Forced = true
+		}
+		reply, pen, err := r.ask()
+		if err != nil {
+			return err
+		}
+		if reply.thought != "" {
+			event.Emit(r.ctx, event.Event{Kind: event.Thought, Text: text.Line(reply.thought)})
+		}
+		if reply.answer != "" {
+			r.conclude(pen, reply)
+			return nil
+		}
+		pen.abandon()
+		if len(reply.calls) > 0 && !r.result.Forced {
+			if r.act(reply); r.ctx.Err() != nil {
+				return r.ctx.Err()
+			}
+			continue
+		}
+		r.broken++
+		r.native = false // a schema leaves the model no way to do that again
+	}
+	return r.fallBack()
+}
+
+func (r *run) small() bool { return r.info.Billions > 0 && r.info.Billions < smallBillions }
+
+// limit says why the next turn must be the last, or nothing.
+func (r *run) limit(turns int) string {
+	switch {
+	case r.repeats >= strikes:
+		return "the model repeats its calls"
+	case r.broken >= strikes:
+		return "the model's replies make no sense"
+	case r.failing > strikes:
+		return "the model's calls keep failing"
+	case turns >= r.opts.MaxIterations:
+		return fmt.Sprintf("the agent has reached its limit of iterations (%d)", turns)
+	}
+	for above := r; above != nil; above = above.parent {
+		_, used := above.meter.Total()
+		if most := above.opts.MaxTokens; most > 0 && used.PromptTokens+used.CompletionTokens >= most {
+			return fmt.Sprintf("the agent has spent its %d tokens", most)
+		}
+		if most := above.opts.MaxTime; most > 0 && time.Since(above.started) >= most {
+			return fmt.Sprintf("the agent has spent its %s", most)
+		}
+	}
+	return ""
+}
+
+// ask gives the model a turn. An answer goes to the returned pen as it is written.
+func (r *run) ask() (reply, *pen, error) {
+	for attempt := 0; ; attempt++ {
+		request, err := r.request()
+		if err != nil {
+			return reply{}, nil, err
+		}
+		whole, pen, err := r.stream(request)
+		switch {
+		case err == nil, errors.Is(err, llm.ErrEmpty):
+			reply := r.tools.parse(whole)
+			if len(r.tools) == 0 && r.native { // with no tools, JSON is an answer like any other
+				reply.calls = nil
+				_, reply.answer = splitThinking(whole.Text)
+			}
+			if reply.cut = whole.Cut; reply.cut && reply.answer != "" && !pen.done() {
+				event.Warn(r.ctx, "the answer was cut off at %d tokens", request.MaxTokens)
+			}
+			return reply, pen, nil
+		case r.ctx.Err() != nil:
+			return reply{}, nil, r.ctx.Err()
+		case errors.Is(err, llm.ErrTooLong) && attempt < 3:
+			r.window = min(r.window, tokens(request)+request.MaxTokens) * 3 / 4
+		case len(request.Tools) > 0 && !errors.Is(err, llm.ErrUnreachable) && !errors.Is(err, llm.ErrSilent) && !errors.Is(err, llm.ErrNotFound):
+			// Servers fail on a call that they cannot parse, and on tools that the model lacks.
+			event.Warn(r.ctx, "native tool calls failed, so the agent goes on in JSON: %v", err)
+			r.native = false
+		default:
+			return reply{}, nil, err
+		}
+		pen.abandon()
+	}
+}
+
+func (r *run) stream(request llm.Request) (whole llm.Chunk, p *pen, err error) {
+	model := r.opts.Model
+	for above := r; above != nil; above = above.parent {
+		model = above.meter.Watch(model)
+	}
+	p = r.newPen()
+	s := &sieve{tools: r.tools}
+	var thinking strings.Builder
+	for chunk, streamErr := range model.Stream(r.ctx, request) {
+		if err = streamErr; err != nil {
+			break
+		}
+		if chunk.Retract {
+			thinking.WriteString(s.all.String())
+			p.abandon()
+			p, s = r.newPen(), &sieve{tools: r.tools}
+		}
+		thinking.WriteString(chunk.Thinking)
+		whole.ToolCalls = append(whole.ToolCalls, chunk.ToolCalls...)
+		if piece := s.add(chunk.Text); len(whole.ToolCalls) == 0 {
+			p.write(piece)
+		}
+		if whole.Cut = whole.Cut || chunk.Cut || p.done(); p.done() {
+			break
+		}
+	}
+	whole.Text, whole.Thinking = s.all.String(), thinking.String()
+	return whole, p, cmp.Or(r.ctx.Err(), err)
+}
+
+// turns returns the chat with this run's turn at its end.
+func (r *run) turns() []*turn { return append(slices.Clip(r.chat.turns), r.turn) }
