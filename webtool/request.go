@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/forage/forage/extract"
-	"github.com/forage/forage/fetch"
 	"github.com/forage/forage/internal/charset"
 	"github.com/forage/forage/internal/httpx"
+	"github.com/forage/forage/internal/mention"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/tool"
 )
@@ -40,18 +40,19 @@ type requestInput struct {
 }
 
 func (t *Toolset) httpRequest(ctx context.Context, in requestInput) (tool.Result, error) {
-	u := parse(in.URL)
-	if u == nil {
+	_, host := mention.Key(in.URL)
+	if host == "" {
 		return tool.Result{}, errors.New("the url must be an http or https address")
 	}
-	if !t.shown.admitsHost(u) {
-		return tool.Result{}, fmt.Errorf("the user has not named %s; ask them for the API's address", u.Host)
+	if !t.shown.admitsHost(host) {
+		return tool.Result{}, fmt.Errorf("the user has not named %s; ask them for the API's address", host)
 	}
 	method := strings.ToUpper(cmp.Or(strings.TrimSpace(in.Method), http.MethodGet))
-	req, err := http.NewRequestWithContext(ctx, method, u.String(), strings.NewReader(in.Body))
+	req, err := http.NewRequestWithContext(ctx, method, mention.WithScheme(in.URL), strings.NewReader(in.Body))
 	if err != nil {
 		return tool.Result{}, httpx.Cause(err)
 	}
+	u := *req.URL
 	if json.Valid([]byte(in.Body)) {
 		req.Header.Set("Content-Type", "application/json")
 	}
@@ -99,6 +100,5 @@ func (t *Toolset) httpRequest(ctx context.Context, in requestInput) (tool.Result
 		doc := &extract.Document{URL: u.String(), Title: u.Host, Blocks: []extract.Block{{Text: out.Body}}, FetchedAt: time.Now(), Private: true}
 		result.Documents = []*extract.Document{doc}
 	}
-	t.shown.addText(fetch.Found, result.Text)
 	return result, nil
 }

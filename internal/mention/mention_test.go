@@ -1,0 +1,39 @@
+package mention
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestFind(t *testing.T) {
+	const text = "See [this](https://a.org/Tide_(sea)), go.dev/doc. (Or http://[::1]:80/x?y[]=1!) 看https://b.cn/页。"
+	if got := strings.Join(Find(text, true), " "); got != "https://a.org/Tide_(sea) go.dev/doc http://[::1]:80/x?y[]=1 https://b.cn/页" {
+		t.Error(got)
+	}
+	if got := Find(text, false); len(got) != 3 {
+		t.Error(got)
+	}
+}
+
+func TestKey(t *testing.T) {
+	want, _ := Key("https://a.org/caf%C3%A9")
+	for address, same := range map[string]bool{
+		"www.A.org/café/#top": true, "http://a.org/café": true,
+		"a.org/café?note=1": false, "a.org:81/café": false, "ftp://a.org/café": false, "x.a.org/café": false,
+	} {
+		if key, _ := Key(address); (key == want) != same {
+			t.Errorf("Key(%s) = %s", address, key)
+		}
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	f.Add("see https://a.org/(x), or b.org.")
+	f.Fuzz(func(t *testing.T, s string) {
+		for _, address := range Find(s, true) {
+			if key, host := Key(address); !strings.Contains(s, address) || (key == "") != (host == "") {
+				t.Errorf("%q gave %q", s, address)
+			}
+		}
+	})
+}
