@@ -25,7 +25,7 @@ func HTML(page []byte, url string) (*Document, error) {
 			r.markdown = appendEscaped(nil, article.Text(), true)
 			return nil
 		}
-		r.render(content.Select(p))
+		r.render(content.Trained().Select(p))
 		return nil
 	})
 }

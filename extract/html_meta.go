@@ -23,32 +23,17 @@ type linkedData struct {
 
 // describePage fills in all of doc but its content.
 func describePage(p *dom.Page, doc *Document, links *linker) linkedData {
-	meta := map[string]*dom.Node{}
 	for i := range p.Head {
-		switch n := &p.Head[i]; n.Tag {
-		case atom.Meta:
-			name := strings.ToLower(cmp.Or(n.Attr("property"), n.Attr("name")))
-			if name == "" {
-				name = strings.ToLower(cmp.Or(n.Attr("itemprop"), n.Attr("http-equiv")))
-			}
-			if meta[name] == nil {
-				meta[name] = n
-			}
-		case atom.Link:
-			if doc.Canonical == "" && strings.EqualFold(n.Attr("rel"), "canonical") {
-				doc.Canonical = links.resolve(n.Attr("href"))
-			}
+		if n := &p.Head[i]; n.Tag == atom.Link && strings.EqualFold(n.Attr("rel"), "canonical") {
+			doc.Canonical = links.resolve(n.Attr("href"))
+			break
 		}
 	}
-	first := func(names ...string) string {
+	first := func(names ...string) (value string) {
 		for _, name := range names {
-			if n := meta[name]; n != nil {
-				if value := strings.TrimSpace(n.Attr("content")); value != "" {
-					return value
-				}
-			}
+			value = cmp.Or(value, p.Meta[name])
 		}
-		return ""
+		return value
 	}
 	data := readLinkedData(p.JSONLD)
 	doc.Title = metaLine(pageTitle(p, first("citation_title", "og:title", "twitter:title"), data.headline, first("og:site_name")))

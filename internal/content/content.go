@@ -1,13 +1,121 @@
-// Package content tells a page's main content from what surrounds it.
+// Package content tells a page's main content from what surrounds it, with a
+// small trained model. docs/reader.md says how to train it again.
 package content
 
-import "github.com/forage/forage/internal/dom"
+import (
+	"sync"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/forage/forage/internal/dom"
+)
+
+var layouts = sync.Pool{New: func() any { return new(Layout) }}
 
 // Select reports, for each block of a page, whether it is main content.
-func Select(p *dom.Page) []bool {
-	keep := make([]bool, len(p.Blocks))
-	for i, b := range p.Blocks {
-		keep[i] = int(b.Linked)*2 < len(b.Text) || p.Grid(&b) != 0
+func (m *Model) Select(p *dom.Page) []bool {
+	if len(p.Blocks) == 0 {
+		return nil
 	}
+	l := layouts.Get().(*Layout)
+	defer layouts.Put(l)
+	l.Measure(p)
+	return l.Choose(m.Scores(l))
+}
+
+// Choose turns scores into choices, and then mends what a word count does not
+// see but a reader does: a table, list or manual with holes in it.
+func (l *Layout) Choose(scores []float32) []bool {
+	threshold := l.threshold(scores)
+	keep := make([]bool, len(scores))
+	for i, score := range scores {
+		keep[i] = score > threshold
+	}
+	l.keepDocument(keep)
+	l.keepWholes(keep)
+	l.keepJoints(keep)
 	return keep
+}
+
+// threshold is lower on a page where the model is unsure. The best one for F1
+// is half the F1 to be expected, which the scores themselves estimate.
+func (l *Layout) threshold(scores []float32) float32 {
+	var content, squares float32
+	for i, score := range scores {
+		content += score * l.blocks[i].text
+		squares += score * score * l.blocks[i].text
+	}
+	return 0.2*min(1, 3*ratio(squares, content)) + 0.3*ratio(squares, content)
+}
+
+// Limits for keepDocument.
+const (
+	fewLooks     = 12     // classes on a page that was written by hand or by a simple tool
+	manualLength = 20_000 // bytes
+)
+
+// keepDocument keeps all of a page that is a document and little else, but
+// for what is marked as furniture. The model has seen few such pages, and has
+// learnt from the rest that a page always has something to leave out.
+func (l *Layout) keepDocument(keep []bool) {
+	page := &l.elements[0]
+	within := page
+	if l.looks > fewLooks {
+		// Of a styled page, take the smallest element that holds nearly all text, if that is mostly chosen.
+		for i := range l.elements {
+			if e := &l.elements[i]; e.text > 0.85*page.text {
+				within = e
+			}
+		}
+		if within.text < manualLength || l.chosen(keep, within) < 0.85*within.text {
+			return
+		}
+	}
+	furniture := hintsNamed("nav", "breadcrumb", "footer", "sidebar", "comment", "related", "share", "advert",
+		"subscribe", "consent", "popup", "paging", "widget") &^ within.hints
+	for i := within.first; i <= within.last; i++ {
+		b := &l.blocks[i]
+		if l.elements[l.page.Blocks[i].Node].hints&furniture != 0 {
+			continue
+		}
+		around := l.between(int(i)-1, int(i)+2)
+		menu := b.linked > 0.5*b.text && (around.linked > 0.5*around.text || i == 0 || i == page.last) && b.prose == 0
+		keep[i] = keep[i] || !menu || page.linked > 0.8*page.text
+	}
+}
+
+// chosen returns how many bytes of an element are kept.
+func (l *Layout) chosen(keep []bool, e *element) (size float32) {
+	for i := e.first; i <= e.last; i++ {
+		size += is(keep[i]) * l.blocks[i].text
+	}
+	return size
+}
+
+// keepWholes keeps all or none of a table of data, and all of a plain list that is mostly kept.
+func (l *Layout) keepWholes(keep []bool) {
+	for n := int32(0); int(n) < len(l.elements); n++ {
+		e, node := &l.elements[n], &l.page.Nodes[n]
+		list := (node.Tag == atom.Ul || node.Tag == atom.Ol) && e.blocks <= e.children+2
+		if e.blocks == 0 || !node.Grid && !list {
+			continue
+		}
+		share := l.chosen(keep, e) / e.text
+		if node.Grid || share > 0.5 {
+			for i := e.first; i <= e.last; i++ {
+				keep[i] = share > 0.3
+			}
+		}
+		n = node.Last
+	}
+}
+
+// keepJoints keeps the code and headings that stand within kept text.
+func (l *Layout) keepJoints(keep []bool) {
+	for i := 1; i < len(keep); i++ {
+		keep[i] = keep[i] || keep[i-1] && l.page.Nodes[l.page.Blocks[i].Node].Pre != 0
+	}
+	for i := len(keep) - 2; i > 0; i-- {
+		keep[i] = keep[i] || keep[i+1] && keep[i-1] && l.blocks[i].level > 0
+	}
 }

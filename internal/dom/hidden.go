@@ -19,10 +19,11 @@ const nowhere = -1
 
 // hider keeps track of hidden text, which is left out of the page.
 type hider struct {
-	reveal  int             // where in the source the element to show all the same ends its start tag
-	rules   map[string]bool // the classes and ids, as "x" and "#x", that the page's style sheets hide
-	current stash
-	largest stash
+	reveal     int             // where in the source the element to show all the same ends its start tag
+	rules      map[string]bool // the classes and ids, as "x" and "#x", that the page's style sheets hide
+	controlled string          // the id of what the last button opens
+	current    stash
+	largest    stash
 }
 
 // stash is a hidden element.
@@ -54,6 +55,8 @@ func (b *builder) inspect(t *tag) (Node, sight) {
 			hide = hide || hides(a.value)
 		case "aria-hidden":
 			n.Decorative = a.value == "true"
+		case "aria-controls":
+			b.controlled = a.value
 		case "aria-labelledby":
 			panel = true
 		case "open", "shadowrootmode":
@@ -68,12 +71,19 @@ func (b *builder) inspect(t *tag) (Node, sight) {
 		return n, neverShown
 	case !hide && !b.hiddenByName(n.Class, n.ID), b.pos == b.reveal, isStreamed(n.ID):
 		return n, shown
-	case n.Role == "tabpanel", panel && n.Role == "region": // a click on its tab or heading opens it
+	case n.Role == "tabpanel", panel && n.Role == "region", n.ID != "" && n.ID == b.controlled,
+		isFolding(n.Class), isFolding(b.Nodes[b.top().node].Class): // a click on its tab or heading opens it
 		n.Decorative = true
 		return n, shown
 	}
 	b.current = stash{at: b.pos}
 	return n, hidden
+}
+
+func isFolding(classes string) bool {
+	classes = classes[:min(len(classes), 200)]
+	return strings.Contains(classes, "ccordion") || strings.Contains(classes, "collapsible") ||
+		strings.Contains(classes, "faq") || strings.Contains(classes, "tab-pane")
 }
 
 // isStreamed reports whether id names a part that a server sends late and

@@ -140,6 +140,16 @@ func nextAttribute(s string, i int) (attribute, int) {
 	return a, i
 }
 
+// attr returns the value of an attribute of the last tag, or "".
+func (l *lexer) attr(name string) string {
+	for _, a := range l.attrs {
+		if len(a.name) == len(name) && strings.EqualFold(a.name, name) {
+			return unescapeAttribute(a.value)
+		}
+	}
+	return ""
+}
+
 // rawText returns the content of the element just opened, such as a script, in
 // which tags mean nothing, and moves past its end tag.
 func (l *lexer) rawText() string {

@@ -30,9 +30,10 @@ type Page struct {
 
 	Title    string
 	Language string
-	Head     []Node   // every meta, link and base element
-	JSONLD   []string // the content of each JSON-LD script
-	Scripts  int      // how many other scripts there are
+	Head     []Node            // every link and base element
+	Meta     map[string]string // the first content of each meta name or property, in lower case
+	JSONLD   []string          // the content of each JSON-LD script
+	Scripts  int               // how many other scripts there are
 }
 
 // Node is an element.
@@ -41,10 +42,11 @@ type Node struct {
 	Role      string // its ARIA role, or else its microdata property
 	attrs     string
 
-	Tag    atom.Atom // 0 for a custom element
-	Parent int32
-	Last   int32 // its last descendant, or itself
-	Depth  int32
+	Tag            atom.Atom // 0 for a custom element
+	Parent         int32
+	Last           int32 // its last descendant, or itself
+	Depth          int32
+	Images, Inputs int32 // how many are its children
 
 	// The nearest element of each kind, itself included.
 	Box     int32 // one that starts a new line

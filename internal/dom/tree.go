@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"html"
 	"strings"
 
@@ -35,7 +36,7 @@ type open struct {
 // reports whether the page is within the limit.
 func (b *builder) build(src string, reveal int) bool {
 	*b = builder{
-		Page:   Page{Nodes: append(b.Nodes[:0], Node{Tag: atom.Body}), Blocks: b.Blocks[:0], Runs: b.Runs[:0], Head: b.Head[:0]},
+		Page:   Page{Nodes: append(b.Nodes[:0], Node{Tag: atom.Body}), Blocks: b.Blocks[:0], Runs: b.Runs[:0], Head: b.Head[:0], Meta: make(map[string]string, 32)},
 		lexer:  lexer{src: src, attrs: b.attrs},
 		writer: writer{text: b.text[:0]},
 		hider:  hider{reveal: reveal},
@@ -51,7 +52,7 @@ func (b *builder) build(src string, reveal int) bool {
 		case endTag:
 			b.end(b.tagNamed(b.data))
 		}
-		if max(len(b.Nodes)+len(b.Blocks)+len(b.Head), len(b.stack), len(b.tags)) > MaxParts {
+		if max(len(b.Nodes)+len(b.Blocks)+len(b.Head)+len(b.Meta), len(b.stack), len(b.tags)) > MaxParts {
 			return false
 		}
 	}
@@ -243,13 +244,18 @@ func (b *builder) addNode(n Node, t *tag, parent int32) int32 {
 }
 
 func (b *builder) voidElement(t *tag) {
-	n := Node{Tag: t.atom, attrs: b.rawAttrs}
 	switch t.atom {
-	case atom.Meta, atom.Link, atom.Base:
-		b.Head = append(b.Head, n)
+	case atom.Meta:
+		b.readMeta()
+	case atom.Input:
+		if b.top().sight == shown && b.attr("type") != "hidden" {
+			b.Nodes[b.top().node].Inputs++
+		}
+	case atom.Link, atom.Base:
+		b.Head = append(b.Head, Node{Tag: t.atom, attrs: b.rawAttrs})
 	case atom.Html:
 		if b.Language == "" {
-			b.Language = n.Attr("lang")
+			b.Language = b.attr("lang")
 		}
 	case atom.Body:
 		b.closeFrom(b.innermost("noscript"))
@@ -261,9 +267,17 @@ func (b *builder) voidElement(t *tag) {
 		if b.top().sight != shown {
 			return
 		}
-		if class := n.Attr("class"); strings.Contains(class, "math") || strings.Contains(class, "latex") {
-			b.write(n.Attr("alt")) // a picture of a formula
+		b.Nodes[b.top().node].Images++
+		if class := b.attr("class"); strings.Contains(class, "math") || strings.Contains(class, "latex") {
+			b.write(b.attr("alt")) // a picture of a formula
 		}
+	}
+}
+
+func (b *builder) readMeta() {
+	name := strings.ToLower(cmp.Or(b.attr("property"), b.attr("name"), b.attr("itemprop"), b.attr("http-equiv")))
+	if b.Meta[name] == "" {
+		b.Meta[name] = strings.TrimSpace(b.attr("content"))
 	}
 }
 
