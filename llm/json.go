@@ -35,7 +35,7 @@ func DecodeJSON(text string, v any) error {
 		}
 		return json.Unmarshal([]byte(s), v)
 	}
-	if decode(text) == nil {
+	if strings.TrimSpace(text) != "null" && decode(text) == nil {
 		return nil
 	}
 	var failure error

@@ -127,6 +127,16 @@ func (c *Catalog) provide(ctx context.Context, id id, p *place) (err error) {
 	return err
 }
 
+// Has reports whether a model can be used without a download.
+func (c *Catalog) Has(ctx context.Context, name string) (bool, error) {
+	id, err := parseID(name)
+	if err != nil || id.kind == inOpenAI {
+		return err == nil, err
+	}
+	place, err := c.locate(ctx, id)
+	return place.present && (place.ollama || c.LlamaServer() != ""), err
+}
+
 // Pull downloads a model, unless it is there already, with [event.Download]
 // progress. A short id goes to Ollama if that is running. A pull that was cut resumes.
 func (c *Catalog) Pull(ctx context.Context, name string) error {

@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -47,12 +48,7 @@ type hubFile struct {
 
 func (c *Catalog) hubFiles(ctx context.Context, name string) ([]download.File, error) {
 	repo, quant, _ := strings.Cut(name, ":")
-	var tree []hubFile
-	err := publisher(c.opts.HubURL, c.opts.HubToken, "HF_ENDPOINT").JSON(ctx, wire.Call{Path: "/api/models/" + repo + "/tree/main?recursive=true"}, &tree)
-	switch wire.Status(err) {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
-		return nil, fmt.Errorf("%w: Hugging Face has no repository %s that is open to you; check the name, and for a gated or private one set HF_TOKEN", llm.ErrNotFound, repo)
-	}
+	tree, err := c.hubTree(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
@@ -62,10 +58,23 @@ func (c *Catalog) hubFiles(ctx context.Context, name string) ([]download.File, e
 	}
 	var files []download.File
 	for _, f := range chosen {
-		address := c.opts.HubURL + "/" + repo + "/resolve/main/" + (&url.URL{Path: f.Path}).EscapedPath()
-		files = append(files, download.File{Name: path.Base(f.Path), URL: address, Size: f.LFS.Size, SHA256: f.LFS.OID, Token: c.opts.HubToken})
+		files = append(files, c.hubDownload(repo, f))
 	}
 	return files, nil
+}
+
+func (c *Catalog) hubTree(ctx context.Context, repo string) (tree []hubFile, err error) {
+	err = publisher(c.opts.HubURL, c.opts.HubToken, "HF_ENDPOINT").JSON(ctx, wire.Call{Path: "/api/models/" + repo + "/tree/main?recursive=true"}, &tree)
+	switch wire.Status(err) {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
+		return nil, fmt.Errorf("%w: Hugging Face has no repository %s that is open to you; check the name, and for a gated or private one set HF_TOKEN", llm.ErrNotFound, repo)
+	}
+	return tree, err
+}
+
+func (c *Catalog) hubDownload(repo string, f hubFile) download.File {
+	address := c.opts.HubURL + "/" + repo + "/resolve/main/" + (&url.URL{Path: f.Path}).EscapedPath()
+	return download.File{Name: path.Base(f.Path), URL: address, Size: f.LFS.Size, SHA256: f.LFS.OID, Token: c.opts.HubToken}
 }
 
 // chooseQuant returns the file of one quantisation, or its parts in order.
@@ -83,7 +92,7 @@ func chooseQuant(tree []hubFile, quant string) ([]hubFile, error) {
 		}
 	}
 	if len(names) == 0 {
-		return nil, fmt.Errorf("has no GGUF file; choose a repository that has, whose name mostly ends in -GGUF")
+		return nil, errors.New("has no GGUF file; choose a repository that has, whose name mostly ends in -GGUF")
 	}
 	// Of Q4_K_M and UD-Q4_K_M, the plain one is meant.
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(len(a), len(b)) })

@@ -24,7 +24,7 @@ type chatLine struct {
 	Completion int    `json:"eval_count"`
 }
 
-func (m *Model) chat(ctx context.Context, t traits, r llm.Request, send func(llm.Chunk) error) error {
+func (m *Model) chat(ctx context.Context, t traits, r llm.Request, w *wire.Writer) error {
 	call := wire.Call{Path: "/api/chat", Body: m.chatBody(t, r), Tokens: wire.PromptTokens(r)}
 	for data, err := range m.client.api.Lines(ctx, call) {
 		if err != nil {
@@ -41,7 +41,7 @@ func (m *Model) chat(ctx context.Context, t traits, r llm.Request, send func(llm
 		for _, c := range line.Message.ToolCalls {
 			chunk.ToolCalls = append(chunk.ToolCalls, llm.ToolCall{ID: c.ID, Name: c.Function.Name, Arguments: string(c.Function.Arguments)})
 		}
-		if err := send(chunk); err != nil || line.Done {
+		if err := w.Send(chunk); err != nil || line.Done {
 			return err
 		}
 	}

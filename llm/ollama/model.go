@@ -168,7 +168,7 @@ func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 
 // Stream implements [llm.Model].
 func (m *Model) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
-	return wire.Reply(ctx, r, func(send func(llm.Chunk) error) error {
+	return wire.Reply(ctx, r, func(w *wire.Writer) error {
 		t, err := m.chatTraits(ctx)
 		if err == nil && t.cuts {
 			err = wire.CheckFit(r, t.info.Window)
@@ -176,6 +176,7 @@ func (m *Model) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, 
 		if err != nil {
 			return err
 		}
-		return m.client.explain(m.chat(ctx, t, r, send), m.name)
+		w.Thinks = t.info.Thinking
+		return m.client.explain(m.chat(ctx, t, r, w), m.name)
 	})
 }

@@ -20,7 +20,7 @@ var optional = []string{"chat_template_kwargs", "reasoning_effort", "reasoning",
 
 // Stream implements [llm.Model].
 func (m *Model) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
-	return wire.Reply(ctx, r, func(send func(llm.Chunk) error) error {
+	return wire.Reply(ctx, r, func(w *wire.Writer) error {
 		t, err := m.describe(ctx)
 		if err == nil && t.ollama {
 			err = wire.CheckFit(r, t.info.Window)
@@ -28,9 +28,10 @@ func (m *Model) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, 
 		if err != nil {
 			return err
 		}
+		w.Thinks = t.info.Thinking
 		for {
 			body := m.body(t, r)
-			err := m.read(ctx, wire.Call{Path: "/chat/completions", Body: body, Tokens: wire.PromptTokens(r)}, send)
+			err := m.read(ctx, wire.Call{Path: "/chat/completions", Body: body, Tokens: wire.PromptTokens(r)}, w)
 			if !m.learn(err, body) {
 				return m.explain(err)
 			}
@@ -132,14 +133,14 @@ type reply struct {
 	finished bool
 }
 
-func (m *Model) read(ctx context.Context, call wire.Call, send func(llm.Chunk) error) error {
+func (m *Model) read(ctx context.Context, call wire.Call, w *wire.Writer) error {
 	r := reply{places: map[int]int{}}
 	take := func(data []byte) error {
 		var next message
 		if err := m.api.Decode(data, &next); err != nil {
 			return err
 		}
-		return send(r.add(next))
+		return w.Send(r.add(next))
 	}
 	var plain []byte // what is not an event
 	streamed := false
@@ -175,7 +176,7 @@ func (m *Model) read(ctx context.Context, call wire.Call, send func(llm.Chunk) e
 	for i := range r.calls {
 		r.calls[i].ID = cmp.Or(r.calls[i].ID, fmt.Sprintf("call%05d", i))
 	}
-	return send(llm.Chunk{ToolCalls: r.calls})
+	return w.Send(llm.Chunk{ToolCalls: r.calls})
 }
 
 func (r *reply) add(m message) llm.Chunk {

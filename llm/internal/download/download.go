@@ -80,7 +80,11 @@ var errCorrupt = errors.New("what arrived does not match its publisher's SHA-256
 type refusal int
 
 func (r refusal) Error() string {
-	return fmt.Sprintf("the server answered %d %s", int(r), http.StatusText(int(r)))
+	said := fmt.Sprintf("the server answered %d %s", int(r), http.StatusText(int(r)))
+	if r == http.StatusUnauthorized || r == http.StatusForbidden {
+		return said + "; for a gated model, accept its terms on Hugging Face and set HF_TOKEN"
+	}
+	return said + "; try again later"
 }
 
 func (f File) fill(ctx context.Context, path string) error {
@@ -162,7 +166,7 @@ func (p *part) extend() error {
 			return err
 		}
 	case status >= http.StatusInternalServerError:
-		return errors.New(refusal(status).Error())
+		return fmt.Errorf("the server answered %d", status)
 	case status != http.StatusPartialContent:
 		return refusal(status)
 	}

@@ -19,39 +19,47 @@ var ErrBrokenOff = errors.New("the model's reply broke off before its end; try a
 // errLeft tells a back end that nobody reads its reply any more.
 var errLeft = errors.New("the reader left")
 
-// Reply turns a back end's raw reply into a stream that keeps the promises of
-// [llm.Model]. The back end passes each piece to send, and returns send's error.
-func Reply(ctx context.Context, r llm.Request, read func(send func(llm.Chunk) error) error) iter.Seq2[llm.Chunk, error] {
+// Writer takes the pieces of a back end's raw reply.
+type Writer struct {
+	Thinks bool // the model is known to be able to reason
+
+	yield             func(llm.Chunk, error) bool
+	split             splitter
+	last              llm.Chunk
+	thought, answered bool
+}
+
+// Reply turns what read writes into a stream that keeps the promises of [llm.Model].
+func Reply(ctx context.Context, r llm.Request, read func(*Writer) error) iter.Seq2[llm.Chunk, error] {
 	return func(yield func(llm.Chunk, error) bool) {
-		var split splitter
-		var last llm.Chunk
-		var thought, answered bool
-		note := func(c llm.Chunk) bool {
-			thought = thought || c.Thinking != ""
-			answered = answered && !c.Retract || c.Text != "" || len(c.ToolCalls) > 0
-			return c.Text != "" || c.Thinking != "" || len(c.ToolCalls) > 0 || c.Retract
-		}
-		err := read(func(c llm.Chunk) error {
-			last.Usage, last.Cut = cmp.Or(c.Usage, last.Usage), last.Cut || c.Cut
-			c.Usage, c.Cut = llm.Usage{}, false
-			if c = split.add(c); note(c) && !yield(c, nil) {
-				return errLeft
-			}
-			return nil
-		})
-		if err != nil {
+		w := &Writer{yield: yield}
+		if err := read(w); err != nil {
 			if !errors.Is(err, errLeft) {
 				yield(llm.Chunk{}, err)
 			}
 			return
 		}
-		warnIfCut(ctx, r, last.Usage.PromptTokens)
-		last = split.finish(last)
-		note(last)
-		if yield(last, nil) && thought && !answered {
+		warnIfCut(ctx, r, w.last.Usage.PromptTokens)
+		if w.pass(w.split.finish(w.last, w.Thinks && w.last.Cut)) && w.thought && !w.answered {
 			yield(llm.Chunk{}, fmt.Errorf("%w; choose a model whose thinking can be turned off", llm.ErrEmpty))
 		}
 	}
+}
+
+// Send passes a piece on. The back end must stop at an error, and return it.
+func (w *Writer) Send(c llm.Chunk) error {
+	w.last.Usage, w.last.Cut = cmp.Or(c.Usage, w.last.Usage), w.last.Cut || c.Cut
+	c.Usage, c.Cut = llm.Usage{}, false
+	if c = w.split.add(c); (c.Text != "" || c.Thinking != "" || len(c.ToolCalls) > 0 || c.Retract) && !w.pass(c) {
+		return errLeft
+	}
+	return nil
+}
+
+func (w *Writer) pass(c llm.Chunk) bool {
+	w.thought = w.thought || c.Thinking != "" || c.Retract
+	w.answered = w.answered && !c.Retract || c.Text != "" || len(c.ToolCalls) > 0
+	return w.yield(c, nil)
 }
 
 // warnIfCut notices a server that dropped part of the prompt without a word: it

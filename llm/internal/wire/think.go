@@ -118,10 +118,11 @@ func (s *splitter) turn(c *llm.Chunk, tag string) {
 	}
 }
 
-// finish adds to c whatever was kept back.
-func (s *splitter) finish(c llm.Chunk) llm.Chunk {
-	if s.mode == thinking {
-		c.Thinking += s.pending
+// finish adds to c whatever was kept back. If a model that reasons was stopped,
+// what reads like reasoning is taken to be so.
+func (s *splitter) finish(c llm.Chunk, stoppedThinker bool) llm.Chunk {
+	if s.mode == thinking || s.mode == doubting && stoppedThinker {
+		c.Thinking += s.held.String() + s.pending
 	} else {
 		c.Text += s.held.String() + s.pending
 	}
