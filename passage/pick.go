@@ -16,6 +16,7 @@ import (
 var (
 	CostWeight    = 0.7
 	NoveltyWeight = 1.5
+	DocWeight     = 0.0
 	Reach         = 7.0 // a unit whose score is this far below the best is not worth reading
 )
 
@@ -32,11 +33,12 @@ type picker struct {
 	picks        []int  // the units chosen for their own sake, in that order
 	taken        []bool // those, and what they brought along
 	said         []bool // for each term, whether a taken unit has it
+	drawn        []int  // how many picks each document has given
 	cut          string // all that fits of the best unit, if the budget is smaller than that
 }
 
 func newPicker(c *rank.Corpus, budget int) *picker {
-	return &picker{Corpus: c, budget: budget, taken: make([]bool, len(c.Units)), said: make([]bool, c.Vocabulary())}
+	return &picker{Corpus: c, budget: budget, drawn: make([]int, len(c.Docs)), taken: make([]bool, len(c.Units)), said: make([]bool, c.Vocabulary())}
 }
 
 // shortlist is a number of units that more than fills the budget.
@@ -108,7 +110,7 @@ func (p *picker) worth(r *rank.Ranking, i int) float64 {
 		}
 	}
 	from, to := p.needs(i)
-	return r.Scores[i] + NoveltyWeight*math.Log(fresh/all) - CostWeight*math.Log(float64(p.cost(from, to)+30)/30)
+	return r.Scores[i] - DocWeight*math.Log1p(float64(p.drawn[p.Units[i].Doc])) + NoveltyWeight*math.Log(fresh/all) - CostWeight*math.Log(float64(p.cost(from, to)+30)/30)
 }
 
 // repeats reports whether unit i says what a chosen one says. Another name,
@@ -181,6 +183,7 @@ func (p *picker) take(i int) bool {
 		return false
 	}
 	p.used, p.picks = p.used+cost, append(p.picks, i)
+	p.drawn[p.Units[i].Doc]++
 	for j := from; j <= to; j++ {
 		p.taken[j] = true
 		for _, t := range p.Units[j].Terms {

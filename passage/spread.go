@@ -2,7 +2,6 @@ package passage
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/forage/forage/internal/rank"
 )
@@ -14,10 +13,6 @@ const typicalUnit = 200 // characters
 // the most central sentence of each stretch, one document after another.
 func (p *picker) spread(docs []int) {
 	scores := p.Centrality()
-	starts := make([]int, len(p.Docs)+1)
-	for d := range starts {
-		starts[d], _ = slices.BinarySearchFunc(p.Units, d, func(u rank.Unit, d int) int { return u.Doc - d })
-	}
 	stretches := max(1, p.budget/len(docs)/typicalUnit)
 	stretches = 1 << bits.Len(uint(min(stretches, len(p.Units))-1))
 	for added := true; added; {
@@ -26,9 +21,9 @@ func (p *picker) spread(docs []int) {
 			// Start, middle, quarters: wherever the budget ends, the whole is covered evenly.
 			n = int(bits.Reverse(uint(n)) >> (bits.UintSize - bits.Len(uint(stretches-1))))
 			for _, d := range docs {
-				length := starts[d+1] - starts[d]
-				from, to := starts[d]+(n*length+stretches-1)/stretches, starts[d]+((n+1)*length+stretches-1)/stretches
-				added = p.takeBest(scores, from, to) || added
+				from, to := p.Range(d)
+				bound := func(n int) int { return from + (n*(to-from)+stretches-1)/stretches }
+				added = p.takeBest(scores, bound(n), bound(n+1)) || added
 			}
 		}
 	}

@@ -16,12 +16,11 @@ const (
 	sLength
 	sAgree
 	sPeak
-	sKind
 	signs
 )
 
 // SignNames names the signs, in order.
-var SignNames = [signs]string{"bias", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "peak", "kind"}
+var SignNames = [signs]string{"bias", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "peak"}
 
 // Signs holds a value or a weight for each sign.
 type Signs [signs]float64
@@ -59,10 +58,9 @@ func (r *Ranking) Signs() Signs {
 			s[sAgree] += v[fHop] / 3
 		}
 		if place == 0 {
-			s[sPeak] = r.Scores[i] / 10
+			s[sPeak] = v.Dot(&Trained.Second) / 10
 		}
 	}
-	s[sKind] = one(r.wants == aName)
 	return s
 }
 

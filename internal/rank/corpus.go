@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -179,6 +180,12 @@ func (c *Corpus) Block(i int) *extract.Block {
 
 // Text returns the words of unit i.
 func (c *Corpus) Text(i int) string { return c.Units[i].Of(c.Block(i).Text) }
+
+// Range returns the units of document d, as the bounds of a slice.
+func (c *Corpus) Range(d int) (from, to int) {
+	start := func(d int) int { return sort.Search(len(c.Units), func(i int) bool { return c.Units[i].Doc >= d }) }
+	return start(d), start(d + 1)
+}
 
 // Adjoins reports whether unit i follows unit i-1 in one section.
 func (c *Corpus) Adjoins(i int) bool { return i < len(c.Units) && c.Units[i].inSection > 0 }

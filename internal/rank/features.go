@@ -28,8 +28,13 @@ const (
 	fLength
 	fFragment // not a statement
 	fLeans
-	fKind  // it holds the kind of answer wanted
-	fNames // names that are not in the question
+	fKind     // it holds the kind of answer wanted
+	fNames    // names that are not in the question
+	fHeadline // words of the title that are not in the question
+	fSalient  // a name that is not in the question, and that its document repeats
+	fBeside   // such a name or figure stands beside a keyword
+	fDense    // share of the unit that is names
+	fPlace    // the question asks where, and a name follows "in" or "at"
 	FirstPass
 )
 
@@ -47,7 +52,8 @@ const (
 // FeatureNames names the features, in order.
 var FeatureNames = [features]string{
 	"cover", "exact", "labelled", "before", "window", "wide", "phrase", "page", "title", "named", "lead", "depth", "rank",
-	"length", "fragment", "leans", "kind", "names", "previous", "next", "hop", "echo", "hop title", "hop rest", "hop lead",
+	"length", "fragment", "leans", "kind", "names", "headline", "salient", "beside", "dense", "place",
+	"previous", "next", "hop", "echo", "hop title", "hop rest", "hop lead",
 }
 
 // Vector holds a value or a weight for each feature.
@@ -80,8 +86,10 @@ func (m *match) firstPass() []Vector {
 		v[fRank] = 1 / math.Sqrt(float64(1+u.Doc))
 		v[fLength] = math.Log(float64(min(u.Chars, 300)+20) / 150)
 		v[fFragment], v[fLeans] = one(m.fragment(i)), one(u.Leans)
+		v[fPlace] = one(m.wants == aPlace && namesPlace(m.Text(i)))
 		m.describeTerms(u, v)
 	}
+	m.describeTopics(vectors)
 	for _, f := range []int{fCover, fExact, fLabelled, fBefore, fWindow, fWide} {
 		scale(vectors, f)
 	}
@@ -91,7 +99,7 @@ func (m *match) firstPass() []Vector {
 func (m *match) describeTerms(u *Unit, v *Vector) {
 	var before, paired mask
 	names, figure, date := 0, false, false
-	for _, t := range u.Terms {
+	for n, t := range u.Terms {
 		here := m.ofTerm[t]
 		if both := here & (before << 1); both != 0 {
 			paired |= both | both>>1
@@ -102,13 +110,63 @@ func (m *match) describeTerms(u *Unit, v *Vector) {
 			if term.name() && !term.date {
 				names++
 			}
+			if m.wants == aFigure && term.figure || m.wants != aFigure && term.name() {
+				v[fBeside] = max(v[fBeside], m.cover(union(m.ofTerm, u.Terms[max(0, n-3):min(len(u.Terms), n+4)])))
+			}
 		}
 	}
 	v[fPhrase] = m.cover(paired)
 	v[fKind] = one(m.wants == aFigure && figure || m.wants == aDate && date)
-	if m.wants == aName {
+	v[fDense] = float64(min(names, 8)) / float64(len(u.Terms)+3)
+	if m.wants == aName || m.wants == aPlace {
 		v[fNames] = math.Log1p(float64(min(names, 6)))
 	}
+}
+
+// describeTopics finds the units that say what their document is about, beyond the question's words.
+func (m *match) describeTopics(vectors []Vector) {
+	counts := make([]int32, len(m.terms))
+	for d, title := range m.titles {
+		from, to := m.Range(d)
+		most := int32(3)
+		for _, u := range m.Units[from:to] {
+			for _, t := range u.Terms {
+				if m.ofTerm[t] == 0 && m.terms[t].name() && !m.terms[t].date {
+					counts[t]++
+					most = max(most, counts[t])
+				}
+			}
+		}
+		for i := from; i < to; i++ {
+			v := &vectors[i]
+			for _, t := range m.Units[i].Terms {
+				v[fSalient] = max(v[fSalient], float64(counts[t])/float64(most))
+				if m.ofTerm[t] == 0 && slices.Contains(title, t) {
+					v[fHeadline] += 1 / float64(len(title)+2)
+				}
+			}
+		}
+		for _, u := range m.Units[from:to] {
+			for _, t := range u.Terms {
+				counts[t] = 0
+			}
+		}
+	}
+}
+
+// recency is 1 for the newest document and falls with the days before it, if the question asks for news.
+func (m *match) recency() []float64 {
+	recent := make([]float64, len(m.Docs))
+	if !m.news {
+		return recent
+	}
+	newest := slices.MaxFunc(m.Docs, func(a, b *extract.Document) int { return a.Published.Compare(b.Published) }).Published
+	for d, doc := range m.Docs {
+		if recent[d] = 0.5; !doc.Published.IsZero() {
+			recent[d] = 1 / (1 + newest.Sub(doc.Published).Hours()/24/60)
+		}
+	}
+	return recent
 }
 
 func (c *Corpus) fragment(i int) bool {
@@ -138,7 +196,8 @@ func (m *match) secondPass(vectors []Vector, scores []float64) {
 	votes, own := make([]float64, len(m.terms)), make([]float64, len(m.Units))
 	for _, i := range best {
 		own[i] = chance[i]
-		for _, t := range m.Units[i].Terms {
+		u := &m.Units[i]
+		for _, t := range u.Terms {
 			if m.ofTerm[t] == 0 {
 				votes[t] += chance[i]
 			}
@@ -242,4 +301,15 @@ func Top(scores []float64, n int) []int {
 	}
 	trim()
 	return best
+}
+
+func namesPlace(s string) bool {
+	for _, before := range [...]string{" in ", " at ", " near ", " to "} {
+		for rest, found := s, true; found; {
+			if _, rest, found = strings.Cut(rest, before); isUpper(strings.TrimPrefix(rest, "the ")) {
+				return true
+			}
+		}
+	}
+	return false
 }

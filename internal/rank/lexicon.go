@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -59,25 +60,35 @@ type kind uint8
 const (
 	anything kind = iota
 	aName
+	aPlace
 	aFigure
 	aDate
 )
 
 func wanted(question string) kind {
-	question = " " + strings.ToLower(question) + " "
 	for _, cues := range []struct {
 		kind    kind
 		phrases string
 	}{
-		{aDate, "what year|which year|what date|what day|what month|which month|what decade|what century|when did|when was|when is|when will|when were|wann |welchem jahr|cuándo|qué año|quand |когда |каком году|ne zaman|hangi yıl|متى|कब |哪一年|哪年|何时|什么时候|เมื่อใด|ปีใด"},
+		{aDate, "what year|during what|which year|what date|what day|what month|which month|what decade|what century|when did|when was|when is|when will|when were|wann |welchem jahr|cuándo|qué año|quand |когда |каком году|ne zaman|hangi yıl|متى|कब |哪一年|哪年|何时|什么时候|เมื่อใด|ปีใด"},
 		{aFigure, "how many|how much|how long|how old|how far|how tall|how high|how big|how large|how fast|percent|population|what age|wie viel|cuánt|combien|сколько| kaç | كم |कितन|多少|กี่"},
-		{aName, " who |whom |whose |which |where | name| wer |quién| кто | kim|谁|ใคร"},
+		{aPlace, " where |what city|which city|what country|which country|what state|which state|what town|which town|what county|which county|located|headquarter"},
+		{aName, " who |whom |whose |which | name| wer |quién| кто | kim|谁|ใคร"},
 	} {
-		for phrase := range strings.SplitSeq(cues.phrases, "|") {
-			if strings.Contains(question, phrase) {
-				return cues.kind
-			}
+		if mentions(question, cues.phrases) {
+			return cues.kind
 		}
 	}
 	return anything
+}
+
+// asksForNews reports whether question is about the present, so that newer pages are the better ones.
+func asksForNews(question string) bool {
+	return mentions(question, "this week|this month|this year|last week|last month|next week|next month|today|yesterday|recent|latest|newest|current| now ")
+}
+
+// mentions reports whether question holds one of the phrases, which "|" parts.
+func mentions(question, phrases string) bool {
+	question = " " + strings.ToLower(strings.TrimRight(question, "?.! ")) + " "
+	return slices.ContainsFunc(strings.Split(phrases, "|"), func(phrase string) bool { return strings.Contains(question, phrase) })
 }

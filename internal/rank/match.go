@@ -11,6 +11,7 @@ type match struct {
 	*Corpus
 	keywords []Keyword
 	wants    kind
+	news     bool      // it asks about the present
 	weights  []float64 // of each keyword; together 1
 
 	ofTerm  []mask // the keywords that a term is a form of
@@ -23,7 +24,7 @@ type match struct {
 }
 
 func (c *Corpus) match(question string) *match {
-	m := &match{Corpus: c, keywords: Keywords(question), wants: wanted(question)}
+	m := &match{Corpus: c, keywords: Keywords(question), wants: wanted(question), news: asksForNews(question)}
 	m.ofTerm = make([]mask, len(c.terms))
 	exact := make([]mask, len(c.terms))
 	for k, keyword := range m.keywords {

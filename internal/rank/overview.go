@@ -76,11 +76,11 @@ func (c *Corpus) Overview(r Request) []int {
 // Centrality scores each unit by how well it stands for its document.
 func (c *Corpus) Centrality() []float64 {
 	scores, counts := make([]float64, len(c.Units)), map[int32]int{}
-	for from, to := 0, 0; from < len(c.Units); from = to {
+	for d := range c.Docs {
 		clear(counts)
-		d := c.Units[from].Doc
-		for ; to < len(c.Units) && c.Units[to].Doc == d; to++ {
-			for _, t := range c.Units[to].Terms {
+		from, to := c.Range(d)
+		for _, u := range c.Units[from:to] {
+			for _, t := range u.Terms {
 				counts[t]++
 			}
 		}

@@ -15,19 +15,27 @@ type Ranking struct {
 	*match
 }
 
-const snippetPenalty = 0.7 // a page that was read is better evidence than a search engine's cutting
+// These two are set, not trained: the data has no snippets, and its labels favour new pages by construction.
+const (
+	snippetPenalty = 0.7 // a page that was read is better evidence than a search engine's cutting
+	recencyBonus   = 2.0
+)
 
 // Rank scores every unit against question. The corpus must hold a unit.
 func (c *Corpus) Rank(question string) *Ranking {
 	m := c.match(question)
 	r := &Ranking{Scores: make([]float64, len(c.Units)), Features: m.firstPass(), match: m}
+	priors := m.recency()
+	for d, doc := range c.Docs {
+		priors[d] = recencyBonus*priors[d] - snippetPenalty*one(doc.Snippet)
+	}
 	for i := range r.Scores {
-		r.Scores[i] = r.Features[i].Dot(&Trained.First)
+		r.Scores[i] = r.Features[i].Dot(&Trained.First) + priors[c.Units[i].Doc]
 	}
 	m.secondPass(r.Features, r.Scores)
 	for i := range r.Scores {
 		v := &r.Features[i]
-		r.Scores[i] = v.Dot(&Trained.Second) - snippetPenalty*one(c.Docs[c.Units[i].Doc].Snippet)
+		r.Scores[i] = v.Dot(&Trained.Second) + priors[c.Units[i].Doc]
 		if m.found == 0 || v[fWide] == 0 && v[fHop] < 0.2 && v[fHopTitle] < 0.2 {
 			r.Scores[i] = math.Inf(-1)
 		}

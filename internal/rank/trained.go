@@ -5,65 +5,74 @@ package rank
 // Trained is the model in use. Only the benchmark changes it, to cross-validate.
 var Trained = Model{
 	First: Vector{
-		0.733,  // cover
-		1.215,  // exact
-		1.534,  // labelled
-		0.326,  // before
-		1.851,  // window
-		1.781,  // wide
-		0.076,  // phrase
-		0.682,  // page
-		-0.335, // title
-		0.787,  // named
-		1.298,  // lead
-		-0.897, // depth
-		1.988,  // rank
-		-0.282, // length
-		-0.208, // fragment
-		-0.041, // leans
-		2.530,  // kind
-		1.260,  // names
+		0.443,  // cover
+		1.107,  // exact
+		1.714,  // labelled
+		0.423,  // before
+		1.859,  // window
+		1.746,  // wide
+		0.121,  // phrase
+		0.770,  // page
+		-0.568, // title
+		1.497,  // named
+		1.028,  // lead
+		-0.651, // depth
+		1.975,  // rank
+		-0.412, // length
+		0.045,  // fragment
+		0.099,  // leans
+		2.361,  // kind
+		1.016,  // names
+		2.064,  // headline
+		0.457,  // salient
+		0.854,  // beside
+		-0.150, // dense
+		0.830,  // place
 	},
 	Second: Vector{
-		0.534,  // cover
-		1.208,  // exact
-		1.620,  // labelled
-		1.042,  // before
-		1.460,  // window
-		1.449,  // wide
-		0.064,  // phrase
-		0.658,  // page
-		-0.794, // title
-		1.148,  // named
-		1.033,  // lead
-		-0.853, // depth
-		1.858,  // rank
-		-0.332, // length
-		-0.080, // fragment
-		0.063,  // leans
-		2.549,  // kind
-		1.246,  // names
-		-0.383, // previous
-		0.674,  // next
-		1.346,  // hop
-		-0.117, // echo
-		1.829,  // hop title
-		1.850,  // hop rest
-		1.336,  // hop lead
+		0.317,  // cover
+		1.099,  // exact
+		1.783,  // labelled
+		1.013,  // before
+		1.485,  // window
+		1.457,  // wide
+		0.116,  // phrase
+		0.731,  // page
+		-0.977, // title
+		1.768,  // named
+		0.869,  // lead
+		-0.597, // depth
+		1.848,  // rank
+		-0.448, // length
+		0.149,  // fragment
+		0.206,  // leans
+		2.416,  // kind
+		1.068,  // names
+		2.002,  // headline
+		0.359,  // salient
+		0.889,  // beside
+		-0.269, // dense
+		0.872,  // place
+		-0.260, // previous
+		0.610,  // next
+		1.056,  // hop
+		-0.129, // echo
+		2.008,  // hop title
+		1.907,  // hop rest
+		1.164,  // hop lead
 	},
 	Answers: Signs{
-		-6.924, // bias
-		1.529,  // unit
-		2.741,  // window
-		1.789,  // wide
-		-0.686, // count
-		1.556,  // found
-		1.033,  // names
-		0.689,  // title
-		3.463,  // phrase
-		0.277,  // length
-		0.286,  // agree
-		2.075,  // peak
-		-1.670, // kind
+		-5.032, // bias
+		2.448,  // unit
+		3.277,  // window
+		1.361,  // wide
+		-1.349, // count
+		1.278,  // found
+		1.209,  // names
+		0.174,  // title
+		3.855,  // phrase
+		0.273,  // length
+		0.911,  // agree
+		-0.716, // peak
 	},
 }

@@ -4,6 +4,7 @@ package selection
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/forage/forage/bench/internal/dataset"
 	"github.com/forage/forage/extract"
@@ -53,4 +54,19 @@ func (q *Question) stranger(all []*Question) *Question {
 		}
 	}
 	return nil
+}
+
+// dated returns q with the pages' dates on its documents, or nil if they have
+// none. The labels favour new pages by construction, so nothing else sees dates.
+func (q *Question) dated() *Question {
+	if q.Date == "" {
+		return nil
+	}
+	dated := &Question{Question: q.Question}
+	for i, page := range q.Pages {
+		doc := *q.docs[i]
+		doc.Published, _ = time.Parse(time.DateOnly, page.Published) // some pages have none
+		dated.docs = append(dated.docs, &doc)
+	}
+	return dated
 }

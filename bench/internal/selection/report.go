@@ -35,6 +35,9 @@ func Report(ctx context.Context, w io.Writer, questions []*Question, o Options) 
 		if s := q.stranger(questions); s != nil {
 			refusals.add(s.Set, percent(!passage.Select(ctx, s.docs, s.query(1000)).Answers))
 		}
+		if dated := q.dated(); dated != nil {
+			dated.measure(ctx, &recall, "forage, given dates", nil)
+		}
 		if o.Embedder != nil {
 			q.measure(ctx, &recall, "forage + embedder", o.Embedder)
 		}
