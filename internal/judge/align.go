@@ -61,14 +61,14 @@ func (m *match) slots(tokens []token) []slot {
 		s := slot{tokens: tokens[i : i+1]}
 		switch last := &slots[len(slots)-1]; {
 		case isNegation(tokens, i):
-			negated = true
+			negated = !negated || tokens[i-1].folded == "neither" || t.folded == "nor" || t.parted
 			continue
 		case t.folded == "do" || t.folded == "does" || t.folded == "did":
 			continue
 		case t.figure != nil:
 			s.kind = figureSlot
 		case t.stop || !m.isName(t):
-		case last.kind == nameSlot && !t.parted && last.tokens[len(last.tokens)-1].end == tokens[i-1].end && (t.month > 0) == (tokens[i-1].month > 0):
+		case last.kind == nameSlot && !t.parted && last.tokens[len(last.tokens)-1].end == tokens[i-1].end && t.month+tokens[i-1].month == 0 && !strings.HasSuffix(tokens[i-1].folded, "'s"):
 			last.tokens = tokens[i-len(last.tokens) : i+1]
 			continue
 		default:
@@ -137,6 +137,9 @@ func (a *alignment) same(own, source *slot) bool {
 
 // within reports whether the words of one name are all in another, or are its initials.
 func within(part, whole []token) bool {
+	if len(part) > 1 && acronym(&part[0]) != "" && within(part[:1], whole) { // U.S. Supreme Court
+		return within(part[1:], whole)
+	}
 	initials := false
 	if letters := acronym(&part[0]); letters != "" && len(part) == 1 {
 		eachInitials(whole, func(s string, _ []token) { initials = initials || s == letters })
@@ -164,10 +167,6 @@ func (a *alignment) contest(i int, side func(source []slot, j int) int) (pro, co
 	return pro, con, rival
 }
 
-func (a *alignment) words(s *slot) string {
-	return a.claim.Text[s.tokens[0].start:s.tokens[len(s.tokens)-1].end]
-}
-
 func spelt(s *slot) string {
 	var words []string
 	for _, t := range s.tokens {
@@ -178,6 +177,10 @@ func spelt(s *slot) string {
 
 // displaced objects to a name or figure that stands where the source has another.
 func (a *alignment) displaced() *objection {
+	bar := 3.5 // the freer the wording, the more alike the surroundings must be
+	if len(a.terms) <= 6 || a.phrasing(a.pairs(), a.chosen[:min(len(a.chosen), 2)]...) >= 0.5 {
+		bar = 2
+	}
 	for i := range a.own {
 		own := &a.own[i]
 		if own.kind != nameSlot && own.kind != figureSlot {
@@ -187,17 +190,55 @@ func (a *alignment) displaced() *objection {
 			switch {
 			case a.same(own, &source[j]):
 				return 1
-			case source[j].kind != own.kind || own.kind == nameSlot && a.listed(own, source, j):
+			case source[j].kind != own.kind || !oneSort(&own.tokens[0], &source[j].tokens[0]) && a.likeness(i, source, j) < 4 || own.kind == nameSlot && a.listed(own, source, j):
 				return 0
 			}
 			return -1
 		})
-		if con >= 2 && con > pro+0.5 || con >= 4 && con > pro {
-			return doubt("displaced", "the source has %q where this has %q", spelt(rival), a.words(own))
+		if con >= bar && con > pro+0.5 || con >= 4 && con > pro {
+			return doubt("displaced", "the source has %q where this has %q", spelt(rival), a.spelling(own.tokens...))
 		}
 	}
 	return nil
 }
+
+// borrowed objects to a name or figure that comes from elsewhere, when one sentence
+// has the rest of the claim and another name or figure that the claim lacks.
+func (a *alignment) borrowed() *objection {
+	u := a.chosen[0]
+	if len(a.terms) > 8 && !a.isRow(u) || u > a.passages[a.units[u].passage].first && !a.isRow(u) && slices.ContainsFunc(a.units[u].tokens, refersBack) {
+		return nil
+	}
+	for i := range a.own {
+		own := &a.own[i]
+		if own.kind != nameSlot && own.kind != figureSlot || own.kind == figureSlot && own.tokens[0].figure.spelt || own.tokens[0].isYear() && a.words > pageWords {
+			continue
+		}
+		weight, here := 0.0, false
+		for _, t := range own.tokens {
+			if at, ok := a.index[t.key]; ok {
+				weight, here = weight+a.terms[at].weight, here || a.has(at, u)
+			}
+		}
+		if here || a.total-weight < 1 || a.cover(u)*a.total < 0.8*(a.total-weight) {
+			continue
+		}
+		for j := range a.sources[0] {
+			s := &a.sources[0][j]
+			if s.kind == own.kind && !s.tokens[0].stop && oneSort(&own.tokens[0], &s.tokens[0]) && !slices.ContainsFunc(a.own, func(o slot) bool { return a.same(&o, s) }) {
+				return doubt("borrowed", "the source says this of %q, not of %q", spelt(s), a.spelling(own.tokens...))
+			}
+		}
+	}
+	return nil
+}
+
+func refersBack(t token) bool {
+	return t.stop && slices.Contains([]string{"he", "she", "his", "her", "its", "they", "their"}, t.folded) || t.opens && (t.folded == "it" || t.folded == "this")
+}
+
+// oneSort reports whether two names or figures are of one sort: months, years or neither.
+func oneSort(a, b *token) bool { return (a.month > 0) == (b.month > 0) && a.isYear() == b.isYear() }
 
 // listed reports whether source[j] is in a list with own, so that their order means nothing.
 func (a *alignment) listed(own *slot, source []slot, j int) bool {
@@ -206,7 +247,7 @@ func (a *alignment) listed(own *slot, source []slot, j int) bool {
 		for y := j + step; source[y].kind != edgeSlot; y += step {
 			if key := source[y].key(); key == "and" || key == "or" {
 				joined = true
-			} else if source[y].kind != nameSlot && key != "the" {
+			} else if source[y].kind != nameSlot && key != "the" || source[y].kind == nameSlot && source[y].tokens[0].bracketed {
 				break
 			}
 			found = found || a.same(own, &source[y])
@@ -233,14 +274,14 @@ func (a *alignment) negated() *objection {
 			}
 			return -1
 		})
-		if con >= 1.5 && con > pro {
+		if con >= 1.5 && con > pro || con >= 1 && con > pro && (len(a.terms) <= 4 || own.negated) {
 			return doubt("negation", "it and the source differ by a negation")
 		}
 	}
-	denies := func(t token) bool { return t.negation || t.denial || strings.ContainsAny(t.word, wideNegations) }
-	if slices.ContainsFunc(a.own, func(s slot) bool { return s.negated }) &&
-		!slices.ContainsFunc(a.around(), func(u int) bool { return slices.ContainsFunc(a.units[u].tokens, denies) }) {
-		return doubt("lone negation", "it has a negation that the source has not")
+	for i := range a.own {
+		if a.own[i].negated && !a.denied(&a.own[i]) {
+			return doubt("lone negation", "it has a negation that the source has not")
+		}
 	}
 	if u := a.units[a.chosen[0]]; a.cover(a.chosen[0]) > 0.8 {
 		source := u.span.Of(a.passages[u.passage].Text)
@@ -251,10 +292,31 @@ func (a *alignment) negated() *objection {
 	return nil
 }
 
+// denied reports whether the evidence has some denial near a word that the claim
+// negates, or, if it lacks the word, in one of the best sentences.
+func (a *alignment) denied(own *slot) bool {
+	denies := func(s slot) bool {
+		return s.negated || slices.ContainsFunc(s.tokens, func(t token) bool { return t.denial || strings.ContainsAny(t.word, wideNegations) })
+	}
+	found := false
+	for _, source := range a.sources {
+		for j := range source {
+			if own.kind != edgeSlot && a.same(own, &source[j]) {
+				if found = true; slices.ContainsFunc(source[max(0, j-6):min(j+4, len(source))], denies) {
+					return true
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(a.sources[:min(len(a.chosen), 2)], func(source []slot) bool {
+		return slices.ContainsFunc(source, func(s slot) bool { return denies(s) && (!found || s.negated && !slices.ContainsFunc(a.own, func(o slot) bool { return o.key() == s.key() })) })
+	})
+}
+
 // movedFrom reports whether plain, which has no negation at slot j, has one just
 // before it that other lacks there: the same denial, worded another way.
 func (a *alignment) movedFrom(plain []slot, j int, other []slot) bool {
-	for y := max(1, j-4); y < j; y++ {
+	for y := max(1, j-6); y < j; y++ {
 		if s := &plain[y]; (s.negated || s.tokens[0].denial) &&
 			!slices.ContainsFunc(other, func(o slot) bool { return o.key() == s.key() && o.negated == s.negated }) {
 			return true
@@ -300,15 +362,15 @@ func (a *alignment) reversed() *objection {
 			case s.kind == edgeSlot:
 			case s.key() == t.key:
 				return 1
-			case s.negated != own.negated:
+			case s.negated != own.negated && !t.stop && !s.tokens[0].stop:
 			case v.polar[t.key] && v.opposites[[2]string{t.key, s.key()}], undoes(t, &s.tokens[0]), undoes(&s.tokens[0], t),
 				t.unit != "" && s.tokens[0].unit != "" && t.unit != s.tokens[0].unit:
 				return -1
 			}
 			return 0
 		})
-		if con >= 2 && con > pro {
-			return doubt("opposite", "the source has %q where this has %q", spelt(rival), a.words(own))
+		if con >= 2 && con > pro || con >= 0.5 && pro < 0 && !slices.ContainsFunc(a.own, func(o slot) bool { return o.key() == rival.key() }) {
+			return doubt("opposite", "the source has %q where this has %q", spelt(rival), a.spelling(own.tokens...))
 		}
 	}
 	return nil

@@ -52,28 +52,37 @@ type Backing struct {
 // FeatureNames returns what the logistic model sees, in order.
 func FeatureNames() []string {
 	return []string{
-		"bias", "cover by the best sentence", "cover by the best three in a row", "cover by the best four anywhere",
-		"cover by all the evidence", "word pairs kept", "words missing", "names and figures missing near by", "length of the evidence", "length of the claim",
+		"bias", "cover by the best three sentences in a row", "cover by all the evidence, rare words weighing more",
+		"word pairs kept", "names and figures missing near by", "the first word is near by",
 	}
 }
 
 func (m *match) features() []float64 {
-	var one, three, all, missing, strays float64
-	for u := range m.units {
-		if len(m.hits[u]) > 0 || len(m.hits[m.about(u)]) > 0 {
-			one = max(one, m.cover(u))
-			three = max(three, m.cover([]int{u, u + 1, u + 2}[:min(3, m.passages[m.units[u].passage].end-u)]...))
+	var window []int
+	var three, all, total, strays, first float64
+	counts := make([]float64, len(m.terms))
+	for u, hits := range m.hits {
+		for _, h := range hits {
+			counts[h.term]++
+		}
+		if u < len(m.units) && (len(hits) > 0 || len(m.hits[m.about(u)]) > 0) {
+			run := []int{u, u + 1, u + 2}[:min(3, m.passages[m.units[u].passage].end-u)]
+			if cover := m.cover(run...); cover > three {
+				three, window = cover, append(window[:0], run...)
+			}
 		}
 	}
 	for i, t := range m.terms {
-		all += t.found * t.weight / m.total
-		missing += (1 - t.found) * t.weight
+		weight := t.weight / math.Sqrt(max(1, counts[i]))
+		all, total = all+t.found*weight, total+weight
 		if (t.name || t.figure != nil) && !m.has(i, m.chosen...) {
 			strays++
 		}
 	}
-	size := math.Log(float64(min(max(m.words, 60), 1500)) / 300)
-	return []float64{1, one, three, m.cover(m.chosen...), all, m.phrasing(m.pairs(), m.chosen...), math.Log1p(missing), math.Log1p(strays), size, math.Log1p(m.total)}
+	if m.has(0, window...) || m.has(0, m.chosen[:min(2, len(m.chosen))]...) {
+		first = 1
+	}
+	return []float64{1, three, all / max(total, 1e-9), m.phrasing(m.pairs(), m.chosen...), math.Log1p(strays), first}
 }
 
 // Judge weighs a claim against the corpus.

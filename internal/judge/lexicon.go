@@ -21,6 +21,7 @@ type lexeme struct {
 	scale        float64 // of "million"
 	month        int
 	unit         string
+	tail string // the key of the figure that a word such as "go1.22" ends in
 	languages    uint16 // a bit for each language of which it is a function word
 }
 
@@ -43,6 +44,9 @@ func lookUp(word string) *lexeme {
 	acronym := len(word) > 1 && len(word) < 5 && word == strings.ToUpper(word) && word[0] < 0x80
 	l.negation = l.negation || strings.HasSuffix(folded, "n't")
 	l.stop = l.stop || l.negation || text.IsStop(folded) && (!acronym || folded != "who" && folded != "it" && folded != "un" && folded != "la")
+	if i := strings.IndexAny(folded, "0123456789"); i > 0 && strings.Trim(folded[i:], "0123456789.") == "" {
+		l.tail = "#" + folded[i:]
+	}
 	stem := text.Stem(folded)
 	if l.key == "" {
 		l.key = stem
@@ -127,7 +131,7 @@ const (
 	negations = `not no never cannot neither nor none nobody nothing nowhere without
 		nicht kein keine keinen keiner keinem nie niemals ohne pas jamais aucun aucune nunca ningún ninguna não değil не нет без لا لم لن ليس नहीं`
 	denials = `lack fail unable rarely hardly seldom prevent avoid refuse deny impossible absence absent free unlike instead
-		rather little less few stop lose difficult hard only unknown unclear unlikely non false myth ban except`
+		rather little less few stop lose difficult hard only unknown unclear unlikely non false myth ban except unless zero`
 	lightWords = `use make include various different variety typically usually generally often commonly common sometimes certain specific
 		particular important main mainly primarily primary key factor reason result cause lead mean way thing type kind form part example
 		instance provide allow help able ability know call refer term consider involve occur happen take get give go come become like
@@ -150,7 +154,7 @@ const (
 		millisecond:milliseconds:ms second:seconds:sec:secs minute:minutes:min:mins hour:hours:hr:hrs:h day:days week:weeks month:months
 		year:years:yrs decade:decades century:centuries celsius:c:centigrade fahrenheit:f kelvin mph kph:kmh knot:knots
 		byte:bytes bit:bits kb:kib:kilobytes mb:mib:megabytes gb:gib:gigabytes tb:tib:terabytes kbps mbps gbps hz:hertz khz mhz ghz
-		watt:watts:w kw:kilowatts mw:megawatts gw:gigawatts kwh mwh gwh twh volt:volts calorie:calories:kcal am:a.m pm:p.m bc:bce ad:ce`
+		watt:watts:w kw:kilowatts mw:megawatts gw:gigawatts kwh mwh gwh twh volt:volts calorie:calories:kcal times:fold am:a.m pm:p.m bc:bce ad:ce`
 	synonyms = `increase:rise:rose:grow:raise:boost decrease:reduce:decline:lower:drop:reduction big:large:huge:bigger:larger biggest:largest
 		small:tiny:smaller begin:start:commence buy:purchase:acquire die:death:dead:died born:birth build:construct
 		show:demonstrate:reveal:indicate help:assist:aid need:require:necessary allow:enable:permit:let get:obtain:receive

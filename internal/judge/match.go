@@ -96,6 +96,11 @@ func (m *match) findTerms(topic map[string]bool) {
 			if t.stop {
 				continue
 			}
+			if t.tail != "" {
+				if i, ok := m.index[t.tail]; ok {
+					m.add(at, i, 1)
+				}
+			}
 			if len(topic) > 0 && topic[t.key] && !slices.Contains(seen, t.key) {
 				seen = append(seen, t.key)
 				m.topical[at] += 1 / float64(len(topic))
@@ -325,7 +330,7 @@ func (m *match) choose() {
 		if len(m.hits[u]) > 1 {
 			bonus[u] = 0.1 * m.phrasing(pairs, u)
 		}
-		bonus[u] += 0.05*m.topical[u] + 0.001*float64(min(len(m.hits[u]), 10))
+		bonus[u] += 0.05*m.topical[u] + 0.001*float64(min(len(m.hits[u]), 10)) + 0.001/float64(1+abs(len(m.units[u].tokens)-len(m.tokens)))
 		if slices.Contains(m.claim.Cited, m.units[u].passage) {
 			bonus[u] += 0.06
 		}
@@ -341,7 +346,7 @@ func (m *match) choose() {
 				continue
 			}
 			if len(m.chosen) > 0 && m.about(u) == m.about(m.chosen[0]) {
-				gain += 0.06 / math.Abs(float64(u-m.chosen[0]))
+				gain += 0.06 / float64(abs(u-m.chosen[0]))
 			}
 			if gain += bonus[u]; gain > most {
 				best, most = u, gain
@@ -353,6 +358,8 @@ func (m *match) choose() {
 		m.chosen = append(m.chosen, best)
 	}
 }
+
+func abs(n int) int { return max(n, -n) }
 
 // pairs returns the neighbouring terms of the claim.
 func (m *match) pairs() map[[2]string]bool {

@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+const pageWords = 500 // so much text is a page, whose date stands apart
+
 // objection is why a claim cannot be called supported, however many of its words are found.
 type objection struct {
 	ceiling      Verdict
@@ -29,7 +31,7 @@ func (m *match) object() objection {
 		return worst
 	}
 	a := m.align()
-	for _, rule := range []func() *objection{m.misunit, a.displaced, a.negated, a.reversed, m.apart, m.offTopic} {
+	for _, rule := range []func() *objection{m.misunit, m.miscounted, a.displaced, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic} {
 		if o := rule(); o != nil {
 			return *o
 		}
@@ -37,19 +39,20 @@ func (m *match) object() objection {
 	return worst
 }
 
-func (m *match) spelling(t *token) string { return m.claim.Text[t.start:t.end] }
+// spelling returns a run of the claim's tokens as they are written.
+func (m *match) spelling(run ...token) string { return m.claim.Text[run[0].start:run[len(run)-1].end] }
 
 // absent objects to a figure or a name that no evidence holds.
 func (m *match) absent(t *term) *objection {
 	if t.found > 0 {
 		return nil
 	}
-	lacks := fmt.Sprintf("no source has %q", m.spelling(t.token))
+	lacks := fmt.Sprintf("no source has %q", m.spelling(*t.token))
 	switch {
 	case t.figure != nil && t.figure.spelt && t.figure.value < 3 && t.folded != "two" && t.figure.unit == "" && t.folded != "twice":
 		return nil // "first" and "second" often only order a text
 	case t.figure != nil && m.derived(t):
-		return doubt("derived", "%s seems to be worked out from the sources' figures", m.spelling(t.token))
+		return doubt("derived", "%s seems to be worked out from the sources' figures", m.spelling(*t.token))
 	case t.figure != nil && t.figure.spelt && t.figure.value < 13 && t.figure.unit == "": // the writer may have counted
 		return doubt("count", "%s", lacks)
 	case t.asked && (t.figure != nil || t.name):
@@ -147,22 +150,75 @@ func (m *match) misunit() *objection {
 			for j := range m.units[u].tokens {
 				if g := &m.units[u].tokens[j]; g.figure != nil && sameFigure(t, g, hedged) {
 					same := t.figure.negative == g.figure.negative && (t.figure.unit == "" || t.figure.unit == g.figure.unit)
-					agrees, differs = agrees || same, differs || !same && (g.figure.unit != "" || t.figure.negative != g.figure.negative)
+					agrees, differs = agrees || same, differs || !same && (g.figure.unit != "" || t.figure.negative != g.figure.negative || counts(m.units[u].tokens[j+1:]) && t.figure.unit != "year")
 				}
 			}
 		}
 		if differs && !agrees {
-			return doubt("unit", "the source gives %q with another unit or sign", m.spelling(t))
+			return doubt("unit", "the source gives %q with another unit or sign", m.spelling(*t))
 		}
 	}
 	return nil
+}
+
+// miscounted objects to "3 percent" or "March 4" where the best sentences have
+// "5 percent" or "March 2", and the evidence has the claim's figure only for something else.
+func (m *match) miscounted() *objection {
+	hedged := hedges(m.claim.Text)
+	for i := range m.tokens {
+		t := &m.tokens[i]
+		of := measures(m.tokens, i)
+		if of == "" {
+			continue
+		}
+		var rival *token
+		agrees := false
+		for u := range m.units {
+			tokens := m.units[u].tokens
+			for j := 0; j < len(tokens) && len(m.hits[u]) > 0; j++ {
+				g, rank := &tokens[j], slices.Index(m.chosen, u)
+				switch {
+				case g.figure == nil:
+				case sameFigure(t, g, hedged):
+					agrees = agrees || rank == 0 || measures(tokens, j) == of
+				case rank == 0 && measures(tokens, j) == of:
+					rival = g
+				}
+			}
+		}
+		if rival != nil && !agrees {
+			return doubt("miscounted", "the source has %q where this has %q", rival.word, t.word)
+		}
+	}
+	return nil
+}
+
+// measures returns what the figure at i is of: its unit, its month, or the word after it.
+func measures(tokens []token, i int) string {
+	t := &tokens[i]
+	switch {
+	case t.figure == nil || t.stop || t.isYear():
+		return ""
+	case t.figure.unit != "":
+		return t.figure.unit
+	case i > 0 && tokens[i-1].month > 0 && !t.parted:
+		return tokens[i-1].key
+	case i+1 < len(tokens) && !tokens[i+1].stop && !tokens[i+1].parted && tokens[i+1].figure == nil:
+		return tokens[i+1].key
+	}
+	return ""
+}
+
+// counts reports whether the words after a figure name what it counts.
+func counts(after []token) bool {
+	return len(after) > 0 && !after[0].parted && !after[0].stop && !after[0].capital && after[0].figure == nil && strings.HasSuffix(after[0].folded, "s")
 }
 
 // apart objects to a figure that the evidence gives only for something else: its
 // sentence has next to nothing of the rest of the claim.
 func (m *match) apart() *objection {
 	for i, t := range m.terms {
-		if t.figure == nil || t.figure.spelt || len(m.terms) < 2 {
+		if t.figure == nil || t.figure.spelt || len(m.terms) < 2 || t.isYear() && m.words > pageWords && len(m.terms) > 5 {
 			continue
 		}
 		near := false
@@ -177,7 +233,7 @@ func (m *match) apart() *objection {
 			near = m.cover(units...)*m.total-t.weight >= min(0.7, m.total-t.weight-0.01)
 		}
 		if !near {
-			return doubt("apart", "the sources give %q for something else", m.spelling(t.token))
+			return doubt("apart", "the sources give %q for something else", m.spelling(*t.token))
 		}
 	}
 	return nil

@@ -20,6 +20,7 @@ type token struct {
 	capital    bool
 	opens      bool // a sentence, cell or quotation, where any word has a capital
 	parted     bool // punctuation stands before it
+	bracketed bool
 }
 
 // figure is a quantity, however it is spelt.
@@ -44,6 +45,7 @@ func tokenize(list []token, s string, start, end int) []token {
 		t := token{lexeme: l, key: l.key, start: int32(from), end: int32(to), stop: l.stop, capital: unicode.IsUpper(r), opens: len(list) == first}
 		if gap := s[min(last, from):from]; gap != " " && gap != "" && gap != "-" {
 			t.parted = gap != ". " && strings.TrimSpace(gap) != "" || len(list) > first && gap == ". " && len(list[len(list)-1].word) > 3
+			t.bracketed = strings.HasSuffix(gap, "(")
 			t.opens = t.opens || t.parted && strings.ContainsAny(gap, `:|"“.!?•–—`) || strings.Contains(gap, "\n")
 		}
 		if l.month > 0 && t.capital && !t.opens {
@@ -115,7 +117,9 @@ func readFigure(rest, before []token, s string) (token, int) {
 	}
 	scale := 1.0
 	switch l := lookUp(suffix); {
-	case suffix == "", suffix == "st", suffix == "nd", suffix == "rd", suffix == "th", suffix == "s", suffix == "'s", suffix == "x":
+	case suffix == "", suffix == "st", suffix == "nd", suffix == "rd", suffix == "th", suffix == "s", suffix == "'s":
+	case suffix == "x":
+		f.unit = lookUp("times").unit
 	case l.scale > 0:
 		scale = l.scale
 	case suffix == "k":
@@ -214,9 +218,9 @@ func parseDigits(digits string) (value, other, step float64, ok bool) {
 	}
 	second, secondStep, also := read(".", ",")
 	switch {
-	case ok && also:
+	case ok && also && !strings.Contains(digits, ","): // 1,200 is hardly ever 1.2
 		return value, second, step, true
-	case also:
+	case also && !ok:
 		return second, math.NaN(), secondStep, true
 	}
 	return value, math.NaN(), step, ok

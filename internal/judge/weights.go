@@ -3,20 +3,16 @@
 package judge
 
 var weights = [...]float64{
-	-3.465, // bias
-	0.706,  // cover by the best sentence
-	2.700,  // cover by the best three in a row
-	-0.024, // cover by the best four anywhere
-	0.701,  // cover by all the evidence
-	1.120,  // word pairs kept
-	-0.462, // words missing
-	-1.399, // names and figures missing near by
-	-0.206, // length of the evidence
-	0.638,  // length of the claim
+	-3.165, // bias
+	3.055,  // cover by the best three sentences in a row
+	1.514,  // cover by all the evidence, rare words weighing more
+	1.415,  // word pairs kept
+	-1.361, // names and figures missing near by
+	0.311,  // the first word is near by
 }
 
 // The log odds from which a claim is supported, and under which it is unsupported.
 const (
-	accept = -0.02
-	reject = -0.72
+	accept = 0.02
+	reject = -0.76
 )

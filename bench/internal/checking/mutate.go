@@ -48,7 +48,7 @@ const (
 
 var (
 	figurePattern   = regexp.MustCompile(`\b\d+(?:,\d{3})*(?:\.\d+)?\b`)
-	scaledPattern   = regexp.MustCompile(`\b(\d{1,3}(?:\.\d)?) million\b|\b\d{1,3}(?:,\d{3})+\b|\d%`)
+	scaledPattern   = regexp.MustCompile(`\b(\d{1,3}(?:\.\d\d?)?) million\b|\b\d{1,3}(?:,\d{3})+\b|\d%`)
 	namePattern     = regexp.MustCompile(`\b[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*\b`)
 	negatedPattern  = regexp.MustCompile(` (?:not|never)( )`)
 	verbPattern     = regexp.MustCompile(` (?:is|are|was|were|will|can|could|would|should|has|have|had)( )`)
@@ -103,7 +103,7 @@ func (m *mutator) respell(s string) string {
 	return m.replace(s, scaledPattern.FindAllStringIndex(s, -1), func(old string) string {
 		if digits, ok := strings.CutSuffix(old, " million"); ok {
 			n, _ := strconv.ParseFloat(digits, 64)
-			return fmt.Sprintf("%d,%d00,000", int(n), int(n*10+0.5)%10)
+			return fmt.Sprintf("%d,%02d0,000", int(n), int(n*100+0.5)%100)
 		}
 		return strings.NewReplacer(",", "", "%", " percent").Replace(old)
 	})

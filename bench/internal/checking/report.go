@@ -156,7 +156,7 @@ func Report(w io.Writer, dir string) error {
 }
 
 // Errors lists how often each rule objects to right and to wrong claims, the right
-// ones that it objects to, and the changed copies that pass.
+// ones that it objects to, and the changed sentences that pass.
 func Errors(w io.Writer, dir string) error {
 	rows, err := load(dir)
 	if err != nil {
@@ -184,8 +184,8 @@ func Errors(w io.Writer, dir string) error {
 		fmt.Fprintf(w, "rule\t%s\t%d right\t%d wrong\n", rule, n[0], n[1]-n[0])
 	}
 	eachMutant(rows, func(r *row, kind mutation, copied bool, claim string) {
-		if f := r.corpus.Judge(judge.Claim{Text: claim}); copied && (f.Verdict == judge.Supported) != kind.harmless {
-			fmt.Fprintf(w, "mutant\t%s\t%s\t%s\t%s\n", kind.name, f.Reason, claim, quote(f))
+		if f := r.corpus.Judge(judge.Claim{Text: claim}); (f.Verdict == judge.Supported) != kind.harmless {
+			fmt.Fprintf(w, "mutant\t%s\tcopied: %t\t%s\t%s\t%s\n", kind.name, copied, f.Reason, claim, quote(f))
 		}
 	})
 	return nil

@@ -73,7 +73,7 @@ func fit(rows []*row) model {
 	return m
 }
 
-var question = regexp.MustCompile(`\d+`)
+var question = regexp.MustCompile(`(?:-|dev|test)\d+`)
 
 // crossValidate judges each tenth of the rows by weights and bars fitted to the
 // rest. Rows about one question stay together.
