@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/temoto/robotstxt"
-
 	"github.com/forage/forage/internal/httpx"
 	"github.com/forage/forage/internal/text"
 )
@@ -23,7 +21,7 @@ const (
 type robots struct {
 	done    chan struct{} // closed once rules and err are set
 	expires time.Time
-	rules   *robotstxt.Group // nil allows everything
+	rules   rules
 	err     error
 }
 
@@ -38,7 +36,7 @@ func (v *visit) permitted(ctx context.Context, u *url.URL) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if r.err == nil && r.rules != nil && !r.rules.Test(canonicalPath(u.RequestURI())) {
+	if r.err == nil && !r.rules.allows(u.RequestURI()) {
 		return ErrRobots
 	}
 	return r.err
@@ -69,7 +67,7 @@ func (c *Client) robotsOf(ctx context.Context, u *url.URL) *robots {
 
 // readRobots follows RFC 9309: a file that is absent allows everything, and
 // one that the site fails to serve allows nothing.
-func (c *Client) readRobots(ctx context.Context, u *url.URL) (*robotstxt.Group, error) {
+func (c *Client) readRobots(ctx context.Context, u *url.URL) (rules, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.Scheme+"://"+u.Host+"/robots.txt", nil)
 	if err != nil {
 		return nil, errURL
@@ -106,38 +104,70 @@ func (c *Client) readRobots(ctx context.Context, u *url.URL) (*robotstxt.Group, 
 	return parseRobots(string(content), c.opts.UserAgent), nil
 }
 
-// parseRobots returns the rules for the product that userAgent names. The
-// parser rejects a whole file for one odd line, so it is given only sound ones.
-func parseRobots(content, userAgent string) *robotstxt.Group {
+type rule struct {
+	pattern string
+	allow   bool
+}
+
+type rules []rule
+
+// parseRobots returns the rules for the product that userAgent names, or else
+// those for all. It passes over lines that make no sense.
+func parseRobots(content, userAgent string) rules {
 	product := func(s string) string {
 		s, _, _ = strings.Cut(strings.ToLower(s), "/")
 		s, _, _ = strings.Cut(s, " ")
 		return s
 	}
-	var sound strings.Builder
+	var ours, general rules
+	var named, forUs, forAll, inRules bool
 	for line := range strings.Lines(text.Clean(content)) {
 		line, _, _ = strings.Cut(line, "#")
 		key, value, _ := strings.Cut(line, ":")
-		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
-		switch {
-		case key == "user-agent":
-			if value = product(value); value != "*" && value != product(userAgent) {
-				value = "-" // another's: the parser would take "for" to mean forage too
+		switch key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value); key {
+		case "user-agent":
+			forUs = forUs && !inRules || product(value) == product(userAgent)
+			forAll = forAll && !inRules || value == "*"
+			named, inRules = named || forUs, false
+		case "allow", "disallow":
+			inRules = true
+			r := rule{canonicalPath(value), key == "allow"}
+			if value != "" && forUs {
+				ours = append(ours, r)
+			} else if value != "" && forAll {
+				general = append(general, r)
 			}
-		case key != "allow" && key != "disallow", sound.Len() == 0:
-			continue
-		case value == "":
-			key, value = "allow", "/%00" // no rule, yet it ends the group's list of agents
-		default:
-			value = canonicalPath(value)
 		}
-		sound.WriteString(key + ": " + value + "\n")
 	}
-	data, err := robotstxt.FromString(sound.String())
-	if err != nil {
-		return nil
+	if named {
+		return ours
 	}
-	return data.FindGroup(product(userAgent))
+	return general
+}
+
+// allows applies the longest rule that matches path; of two as long, the one that allows.
+func (rs rules) allows(path string) bool {
+	path, best := canonicalPath(path), rule{allow: true}
+	for _, r := range rs {
+		if (len(r.pattern) > len(best.pattern) || len(r.pattern) == len(best.pattern) && r.allow) && r.matches(path) {
+			best = r
+		}
+	}
+	return best.allow
+}
+
+// matches reports whether path starts with the pattern, in which * is any text and a last $ is the end.
+func (r rule) matches(path string) bool {
+	pattern, anchored := strings.CutSuffix(r.pattern, "$")
+	part, pattern, more := strings.Cut(pattern, "*")
+	path, found := strings.CutPrefix(path, part)
+	for found && more {
+		if part, pattern, more = strings.Cut(pattern, "*"); anchored && !more {
+			return strings.HasSuffix(path, part)
+		}
+		_, path, found = strings.Cut(path, part)
+	}
+	return found && (!anchored || path == "")
 }
 
 // canonicalPath gives the same spelling to a path however much of it is escaped.
