@@ -114,7 +114,7 @@ func TestOutcomesAreNeverConfused(t *testing.T) {
 		{"serpapi", ok(`{"search_metadata":{"status":"Success"},"error":"No results."}`), nil, ""},
 		{"serpapi", ok(`{"search_metadata":{"status":"Error"},"error":"Broken."}`), failed, "Broken."},
 		{"serpapi", answer{status: 429, body: `{"error":"Your account has run out of searches."}`}, search.ErrCredit, ""},
-		{"serpapi", answer{err: errors.New("reset")}, failed, "reset"},
+		{"serpapi", answer{err: errors.New("reset at ?api_key=" + url.QueryEscape(key))}, failed, "reset"},
 		{"exa", answer{status: 402}, search.ErrCredit, ""},
 		{"exa", answer{hang: true}, failed, "no answer in 15s"},
 		{"wikipedia", ok(`{"query":{"search":[]}}`), nil, ""},

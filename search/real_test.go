@@ -3,6 +3,7 @@
 package search_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -81,12 +82,18 @@ func TestRealRecordedReplies(t *testing.T) {
 	}
 }
 
-// searxSettings has one engine, on loopback, and none of the public ones.
+// searxSettings gives Debian's searx one engine, on loopback, and no public one.
 const searxSettings = `
-use_default_settings: {engines: {keep_only: []}}
-server: {port: %s, bind_address: 127.0.0.1, secret_key: test-only}
-search: {ban_time_on_fail: 0, max_ban_time_on_fail: 0}
-checker: {off_when_debug: true, scheduling: null}
+general: {debug: false, instance_name: test}
+brand: {}
+search: {safe_search: 0, autocomplete: '', default_lang: '', ban_time_on_fail: 0, max_ban_time_on_fail: 0}
+server: {port: %s, bind_address: 127.0.0.1, secret_key: test-only, base_url: false, image_proxy: false, http_protocol_version: '1.0', method: GET}
+ui: {static_path: /usr/share/python3-searx/static, templates_path: /usr/share/python3-searx/templates,
+     default_theme: oscar, default_locale: '', theme_args: {oscar_style: logicodev}}
+outgoing: {request_timeout: 10, useragent_suffix: '', pool_connections: 4, pool_maxsize: 4}
+locales: {en: English}
+doi_resolvers: {none: 'http://doi.example/'}
+default_doi_resolver: none
 engines:
   - {name: fixture, shortcut: fx, engine: json_engine, categories: general, enable_http: true, search_url: '%s/?q={query}',
      results_query: results, url_query: url, title_query: title, content_query: content}
@@ -104,7 +111,8 @@ func (jsonOff) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func TestRealSearx(t *testing.T) {
 	engine := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprint(w, map[string]string{"tides": listPage, "nothing": `{"results":[]}`, "broken": "<"}[r.FormValue("q")])
+		const found = `{"results":[{"title":"Tides & moons","url":"https://example.org/tides","content":"The Moon pulls."}]}`
+		fmt.Fprint(w, map[string]string{"tides": found, "nothing": `{"results":[]}`, "broken": "<"}[r.FormValue("q")])
 	}))
 	defer engine.Close()
 	free := httptest.NewServer(nil)
@@ -119,12 +127,14 @@ func TestRealSearx(t *testing.T) {
 	if err := searx.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = searx.Wait() })
+	running, ended := context.WithCancel(context.Background())
+	go func() { _ = searx.Wait(); ended() }()
+	t.Cleanup(func() { <-running.Done() })
 	for start := time.Now(); ; time.Sleep(200 * time.Millisecond) {
 		if resp, err := http.Get(free.URL + "/config"); err == nil {
 			resp.Body.Close()
 			break
-		} else if time.Since(start) > time.Minute {
+		} else if time.Since(start) > time.Minute || running.Err() != nil {
 			t.Fatal(err)
 		}
 	}

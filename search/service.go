@@ -78,8 +78,7 @@ func isSecret(parameter string) bool {
 func (s *service) Name() string { return s.name }
 
 func (s *service) Search(ctx context.Context, q Query) ([]Result, error) {
-	results, err := s.search(s, ctx, q)
-	return results, httpx.RedactError(err, s.secrets...)
+	return s.search(s, ctx, q)
 }
 
 // redirect keeps queries and keys with the host that they were meant for.
@@ -146,7 +145,7 @@ func (s *service) send(ctx context.Context, method, address string, body []byte,
 	}
 	resp, err := s.client.Do(req)
 	if err != nil {
-		return reply{}, s.unreachable(httpx.Cause(err))
+		return reply{}, s.unreachable(httpx.RedactError(httpx.Cause(err), s.secrets...))
 	}
 	defer resp.Body.Close()
 	r := reply{status: resp.StatusCode, header: resp.Header}
