@@ -37,7 +37,7 @@ type Options struct {
 	Fetch  fetch.Options
 	Models models.Options
 
-	Memory  research.Memory   // such as a store.Store; nil keeps nothing
+	Memory  Memory            // such as a store.Store; nil keeps nothing
 	OnEvent func(event.Event) // sees the progress of every call, one event at a time for each
 
 	// Parts of the caller's own, each in place of what the options above would give.

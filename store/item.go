@@ -15,7 +15,7 @@ import (
 // How secret an item is. The values are stored.
 const (
 	public   = iota
-	intranet // a page from a private address: research checks it against the guard again, and no tool gives it
+	intranet // a page from a private address, or a report on one: research checks it against the guard again, and no tool gives it
 	secret   // part of a private run
 )
 

@@ -14,10 +14,12 @@ import (
 	"github.com/forage/forage/research"
 )
 
+// MaxRecall is the most results that Recall gives.
+const MaxRecall = 100
+
 const (
-	maxRecall    = 100 // results
-	itemsPerRun  = 16  // so many of the best items may all belong to one run
-	fusion       = 20  // the constant of reciprocal rank fusion
+	itemsPerRun  = 16 // so many of the best items may all belong to one run
+	fusion       = 20 // the constant of reciprocal rank fusion
 	excerptChars = 400
 )
 
@@ -28,7 +30,7 @@ func (s *Store) Recall(ctx context.Context, q research.Recall) ([]research.Recol
 	if strings.TrimSpace(q.Query) == "" {
 		return nil, refuse("the query is empty; say what to recall")
 	}
-	limit, secrecy := min(cmp.Or(max(q.Limit, 0), 10), maxRecall), public
+	limit, secrecy := min(cmp.Or(max(q.Limit, 0), 10), MaxRecall), public
 	if q.Private {
 		secrecy = secret
 	}

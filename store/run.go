@@ -107,7 +107,9 @@ func (s *Store) finish(ctx context.Context, report *research.Report, sources []*
 	}
 	var items []*item
 	if isFinished(report.Status) {
-		for _, doc := range append([]*extract.Document{reportDocument(report)}, sources...) {
+		own := reportDocument(report)
+		own.Private = slices.ContainsFunc(sources, func(doc *extract.Document) bool { return doc.Private })
+		for _, doc := range append([]*extract.Document{own}, sources...) {
 			item, err := newItem(doc, report.Private)
 			if err != nil {
 				return err
@@ -204,11 +206,12 @@ func (s *Store) Report(ctx context.Context, owner, id string) (*research.Report,
 	return report, nil
 }
 
-// Request returns what an unfinished run was asked. Researching it resumes the run.
+// Request returns what an unfinished run was asked. Researching it resumes the
+// run. A finished one gives [ErrFinished].
 func (s *Store) Request(ctx context.Context, owner, id string) (r research.Request, err error) {
 	err = s.with(ctx, owner, id, Run, func(t tx, e Entry) (err error) {
 		if isFinished(e.Status) {
-			return refuse("run %s has finished; see it with `forage show %[1]s`", e.ID)
+			return refusal{ErrFinished}
 		}
 		r, err = readRequest(t, e.ID)
 		return err

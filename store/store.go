@@ -20,6 +20,7 @@ import (
 // Errors that callers may act on. An unknown ID gives [research.ErrNotFound].
 var (
 	ErrAmbiguous = errors.New("more than one ID starts so")
+	ErrFinished  = errors.New("the run has finished")
 	ErrNewer     = errors.New("it was written by a newer version of forage")
 	ErrDamaged   = errors.New("the file is damaged")
 	ErrDiskFull  = errors.New("the disk is full")

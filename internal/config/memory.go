@@ -1,5 +1,127 @@
 package config
 
-type memoryFile struct{}
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"time"
 
-type memoryPart struct{}
+	"github.com/forage/forage"
+	"github.com/forage/forage/internal/jobs"
+	"github.com/forage/forage/llm"
+	"github.com/forage/forage/store"
+)
+
+// runsWithoutModel is how many runs a worker does at once when no model holds them up.
+const runsWithoutModel = 8
+
+type memoryFile struct {
+	DatabaseURL string `toml:"database_url"`
+	Queue       struct {
+		Limit       uint16   `toml:"limit"`
+		Concurrency uint8    `toml:"concurrency"`
+		Lease       duration `toml:"lease"`
+	} `toml:"queue"`
+}
+
+type memoryPart struct {
+	Concurrency uint8 // the flag --concurrency
+
+	store lazy[*store.Store]
+	queue lazy[*jobs.Queue]
+}
+
+// Store returns the memory. Nothing is opened before its first use.
+func (a *App) Store(ctx context.Context) (*store.Store, error) {
+	return a.store.get(func() (*store.Store, error) {
+		s, err := store.Open(ctx, store.Options{
+			Path:     filepath.Join(a.Paths.Data, "forage.db"),
+			URL:      cmp.Or(a.Getenv("FORAGE_DATABASE_URL"), a.file.DatabaseURL),
+			Reports:  filepath.Join(a.Paths.Data, "reports"),
+			ReadOnly: a.Flags.NoSave,
+			Embedder: a.MemoryEmbedder,
+			Forget:   a.forgetCached,
+		})
+		if err == nil {
+			a.onClose(s.Close)
+		}
+		return s, err
+	})
+}
+
+// MemoryEmbedder returns the embedder that was named, or else the smallest on
+// this machine, which is the quickest. It is nil if there is none.
+func (a *App) MemoryEmbedder(ctx context.Context) (llm.Embedder, error) {
+	_, _, id := a.ModelIDs()
+	if id == "" {
+		entries, _ := a.Catalog().List(ctx) // an Ollama that fails has none to offer
+		var size int64
+		for _, e := range entries {
+			if e.Embedding && !e.Remote && (id == "" || e.Size < size) {
+				id, size = e.ID, e.Size
+			}
+		}
+	}
+	return a.Catalog().OpenEmbedder(ctx, id)
+}
+
+// forgetCached drops pages from the cache, and all searches, which are not kept by run.
+func (a *App) forgetCached(urls []string) error {
+	fetcher, err := a.Fetcher()
+	if err != nil {
+		return err
+	}
+	searcher, err := a.Search()
+	if err != nil {
+		return err
+	}
+	return errors.Join(fetcher.Forget(urls...), searcher.Forget())
+}
+
+// Queue opens the queue of runs in the memory's database.
+func (a *App) Queue(ctx context.Context, logger *slog.Logger) (*jobs.Queue, error) {
+	s, err := a.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return a.queue.get(func() (*jobs.Queue, error) {
+		return jobs.Open(ctx, s, jobs.Options{Limit: int(a.file.Queue.Limit), Lease: time.Duration(a.file.Queue.Lease), Logger: logger})
+	})
+}
+
+// Work does queued runs until ctx ends, and then hands the unfinished ones back.
+func (a *App) Work(ctx context.Context, logger *slog.Logger) error {
+	queue, err := a.Queue(ctx, logger)
+	if err != nil {
+		return err
+	}
+	door, err := a.Forage(ctx)
+	if err != nil {
+		return err
+	}
+	concurrency := int(cmp.Or(a.Concurrency, a.file.Queue.Concurrency))
+	if concurrency == 0 {
+		if concurrency, err = modelConcurrency(ctx, door); ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			logger.Warn("the model is not ready, so runs may fail", "error", err)
+		}
+	}
+	logger.Info("working", "concurrency", concurrency)
+	return queue.Work(ctx, concurrency, door.Research)
+}
+
+// modelConcurrency returns how many requests the default model's server takes at once.
+func modelConcurrency(ctx context.Context, door *forage.Forage) (int, error) {
+	model, err := door.Model(ctx, "")
+	if err != nil {
+		return 1, err
+	}
+	if model == nil {
+		return runsWithoutModel, nil
+	}
+	info, err := model.Info(ctx)
+	return max(info.Parallel, 1), err
+}

@@ -1,0 +1,246 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/research"
+	"github.com/forage/forage/store"
+)
+
+func init() {
+	commands = append(commands, (*cli).historyCommand, (*cli).showCommand, (*cli).resumeCommand, (*cli).forgetCommand)
+}
+
+// withStore makes a command's function of one that needs the memory.
+func (c *cli) withStore(run func(ctx context.Context, s *store.Store, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		s, err := c.app.Store(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), s, args)
+	}
+}
+
+func oneID(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return usageError("give one ID, or its start; `forage history` lists them")
+	}
+	return nil
+}
+
+// completeID offers the IDs in the history to the shell.
+func (c *cli) completeID(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
+	if s, err := c.app.Store(cmd.Context()); err == nil {
+		history, _ := s.History(cmd.Context(), "", store.Filter{})
+		for _, e := range history {
+			ids = append(ids, cobra.CompletionWithDesc(e.ID, e.Title))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+func (c *cli) historyCommand() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use:   "history",
+		Short: "List runs, chats and notes, newest first",
+		Args:  cobra.NoArgs,
+		RunE: c.withStore(func(ctx context.Context, s *store.Store, _ []string) error {
+			if limit < 1 {
+				return usageError("cannot list %d entries; ask for 1 or more", limit)
+			}
+			history, err := s.History(ctx, "", store.Filter{Limit: limit})
+			if err != nil {
+				return err
+			}
+			if len(history) == limit && !c.json {
+				defer c.note("These are the newest %d; -n lists more.", limit)
+			}
+			return c.printHistory(history)
+		}),
+	}
+	cmd.Flags().IntVarP(&limit, "count", "n", 50, "list `N` entries")
+	return cmd
+}
+
+func (c *cli) printHistory(history []store.Entry) error {
+	if c.json {
+		return c.printJSON(history)
+	}
+	if len(history) == 0 {
+		c.note("Memory is empty. Ask a question, or save a note with `forage remember`.")
+	}
+	for _, e := range history {
+		state := fmt.Sprintf("%-9s", strings.ReplaceAll(cmp.Or(string(e.Status), string(e.Kind)), "_", " "))
+		if e.Kind == store.Run && e.Status != research.Answered {
+			state = c.stdout.style(yellow, state)
+		}
+		if e.Private {
+			e.Title = c.stdout.style(dim, "(private) ") + e.Title
+		}
+		line := strings.Join([]string{c.stdout.style(cyan, e.ID), c.stdout.style(dim, e.Created.Local().Format("2006-01-02 15:04")), state, e.Title}, "  ")
+		if c.stdout.terminal {
+			line = ansi.Truncate(line, c.stdout.width(), "…")
+		}
+		if _, err := fmt.Fprintln(c.stdout, line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *cli) showCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:               "show ID",
+		Short:             "Print a saved report or note",
+		Example:           "  forage show k3x\n  forage show k3x -o report.html",
+		Args:              oneID,
+		ValidArgsFunction: c.completeID,
+		RunE: c.withStore(func(ctx context.Context, s *store.Store, args []string) error {
+			if err := checkOutput(output); err != nil {
+				return &exit{exitUsage, err}
+			}
+			entry, err := s.Find(ctx, "", args[0])
+			switch {
+			case err != nil:
+				return err
+			case entry.Kind == store.Run:
+				return c.showRun(ctx, s, entry.ID, output)
+			case output != "":
+				return usageError("-o writes reports, and %s is a %s", entry.ID, entry.Kind)
+			case entry.Kind == store.Chat:
+				return c.showChat(ctx, s, entry)
+			}
+			return c.showNote(ctx, s, entry)
+		}),
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "also write the report to a `FILE`: .md, .html, .json, or .zip for a bundle")
+	return cmd
+}
+
+func (c *cli) showRun(ctx context.Context, s *store.Store, id, output string) error {
+	report, err := s.Report(ctx, "", id)
+	switch {
+	case err != nil:
+		return err
+	case report.Status == research.Answered || report.Status == research.NoAnswer:
+	case c.json && output == "":
+	default:
+		return fmt.Errorf("run %s has no report yet (%s); go on with `forage resume %[1]s`", id, cmp.Or(report.Error, string(report.Status)))
+	}
+	if err := c.printReport(report); err != nil || output == "" {
+		return err
+	}
+	if report.Documents, err = s.Sources(ctx, "", id); err != nil {
+		return err
+	}
+	return c.export(ctx, report, output)
+}
+
+func (c *cli) showNote(ctx context.Context, s *store.Store, entry store.Entry) error {
+	note, err := s.Note(ctx, "", entry.ID)
+	if err != nil {
+		return err
+	}
+	if c.json {
+		return c.printJSON(struct {
+			store.Entry
+			Text string `json:"text"`
+		}{entry, note})
+	}
+	_, err = fmt.Fprintln(c.stdout, text.Clean(note))
+	return err
+}
+
+func (c *cli) showChat(ctx context.Context, s *store.Store, entry store.Entry) error {
+	chat, err := s.Chat(ctx, "", entry.ID)
+	if err != nil {
+		return err
+	}
+	return c.printJSON(chat)
+}
+
+func (c *cli) resumeCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "resume ID",
+		Short: "Go on with a run that was interrupted or failed",
+		Long: `Go on with a run that was interrupted, killed or failed. No finished search,
+fetch or model call is repeated. Give --provider and --allow-host again, if the
+run had them.`,
+		Args:              oneID,
+		ValidArgsFunction: c.completeID,
+		Annotations:       map[string]string{uses: "models search guard"},
+		RunE: c.withStore(func(ctx context.Context, s *store.Store, args []string) error {
+			if err := checkOutput(output); err != nil {
+				return &exit{exitUsage, err}
+			}
+			req, err := s.Request(ctx, "", args[0])
+			if errors.Is(err, store.ErrFinished) {
+				c.note("This run has finished already.")
+				return c.showRun(ctx, s, args[0], output)
+			} else if err != nil {
+				return err
+			}
+			req.Model = cmp.Or(c.app.Flags.Model, req.Model)
+			c.app.Flags.Model = req.Model
+			return c.research(ctx, req, output)
+		}),
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "also write the report to a `FILE`: .md, .html, .json, or .zip for a bundle")
+	return cmd
+}
+
+func (c *cli) forgetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "forget ID",
+		Short: "Remove a run, chat or note from memory",
+		Long: `Remove a run, chat or note, with its saved report, the pages that nothing else
+uses, and all cached searches. Files that you wrote with -o stay.`,
+		Args:              oneID,
+		ValidArgsFunction: c.completeID,
+		RunE: c.withStore(func(ctx context.Context, s *store.Store, args []string) error {
+			entry, err := s.Forget(ctx, "", args[0])
+			if err != nil {
+				return err
+			}
+			if c.json {
+				return c.printJSON(map[string]any{"id": entry.ID, "kind": entry.Kind, "forgotten": true})
+			}
+			_, err = fmt.Fprintf(c.stdout, "Forgot %s %s.\n", entry.Kind, entry.ID)
+			return err
+		}),
+	}
+}
+
+// lastRun returns the ID of the user's newest finished run.
+func (c *cli) lastRun(ctx context.Context) (string, error) {
+	s, err := c.app.Store(ctx)
+	if err != nil {
+		return "", err
+	}
+	entry, err := s.Latest(ctx, "", store.Run)
+	if errors.Is(err, research.ErrNotFound) {
+		return "", errors.New("there is no run to go on from; ask without -c first")
+	}
+	return entry.ID, err
+}
+
+// savedAt returns the file in which a report was saved, if it was.
+func (c *cli) savedAt(ctx context.Context, report *research.Report) string {
+	s, err := c.app.Store(ctx)
+	if err != nil {
+		return ""
+	}
+	return s.ReportPath(report)
+}
