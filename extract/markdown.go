@@ -36,7 +36,7 @@ func convertMarkdown(content, url string) (*Document, error) {
 	}
 	var page bytes.Buffer
 	err := goldmark.New(
-		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.NewCJK(extension.WithEastAsianLineBreaks())),
+		goldmark.WithExtensions(extension.Table, extension.Strikethrough),
 		goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldrender.WithNodeRenderers(util.Prioritized(inlineTags{}, 1))),
 	).Convert([]byte(content), &page)
 	if err != nil {

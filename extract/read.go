@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"mime"
 	"path"
+	"regexp"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
 
@@ -54,12 +57,17 @@ func MediaType(head []byte, contentType, url string) (string, error) {
 	if unknown := found.Parent() == nil; !is(found, TypeText) && (!unknown || !labelled || !plausible) {
 		return "", fmt.Errorf("%w (%s)", ErrFormat, found)
 	}
+	if strings.Contains(found.String(), "utf-16") {
+		head = charset.Decode(head, "")
+		found = mimetype.Detect(head)
+	}
+	starts := func(tag string) bool { return bytes.HasPrefix(bytes.TrimSpace(head), []byte(tag)) }
 	switch {
 	case declared == TypeMarkdown, declared == "text/x-markdown", named == TypeMarkdown && declared != TypeHTML:
 		return TypeMarkdown, nil
 	case is(found, TypeJSON):
 		return TypeJSON, nil
-	case found.Is("application/rss+xml"), found.Is("application/atom+xml"):
+	case found.Is("application/rss+xml"), found.Is("application/atom+xml"), starts("<rss "), starts("<feed "):
 		return TypeXML, nil
 	case declared == "" && named == TypeText:
 		return TypeText, nil
@@ -117,7 +125,7 @@ func Read(body []byte, contentType, url string) (*Document, error) {
 	case TypePDF:
 		err = errors.New("reading a PDF needs package fetch/pdf")
 	case TypeHTML:
-		doc, err = HTML(charset.Decode(body, contentType), url)
+		doc, err = HTML(charset.Decode(body, withDeclaredCharset(contentType, body)), url)
 	case TypeWord:
 		doc, err = readWord(body, url)
 	case TypeMarkdown:
@@ -133,4 +141,18 @@ func Read(body []byte, contentType, url string) (*Document, error) {
 		return nil, ErrNoText
 	}
 	return doc, err
+}
+
+var metaCharset = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<meta[^<>]+charset\s*=\s*["']?([\w-]+)`) })
+
+// withDeclaredCharset completes a Content-Type from a page's meta tag, which
+// may stand further down than the decoder looks.
+func withDeclaredCharset(contentType string, page []byte) string {
+	if strings.Contains(strings.ToLower(contentType), "charset") || utf8.Valid(page) {
+		return contentType
+	}
+	if match := metaCharset().FindSubmatch(page[:min(len(page), 256<<10)]); match != nil && !bytes.Contains(match[1], []byte("-16")) {
+		return TypeHTML + "; charset=" + string(match[1])
+	}
+	return contentType
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -136,7 +137,11 @@ func (b *Browser) start() error {
 		return err
 	}
 	// Chromium also writes crash reports, font lists and sockets outside its profile.
-	scratch, err := os.MkdirTemp("", "forage")
+	parent := os.TempDir()
+	if len(parent) > 40 && runtime.GOOS == "linux" {
+		parent = "/tmp" // it will not start if a socket's path is over 108 bytes
+	}
+	scratch, err := os.MkdirTemp(parent, "forage")
 	if err != nil {
 		return fmt.Errorf("start the browser: %w", err)
 	}

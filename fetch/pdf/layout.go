@@ -18,11 +18,15 @@ type layout struct {
 	body    float64         // the size of most of the text
 	leading float64         // the usual distance between lines, in font sizes
 	words   map[string]bool // in lower case, with their inner hyphens
+
+	wholeWords bool // it is from a browser or word processor, which break lines at hyphens but seldom add any
 }
 
 // layOut turns the lines of the pages into headings, items and paragraphs.
-func layOut(pages [][]line) []extract.Block {
+// producer names the program that wrote the file.
+func layOut(pages [][]line, producer string) []extract.Block {
 	l := survey(pages)
+	l.wholeWords = strings.Contains(producer, "Skia") || strings.Contains(producer, "Word") || strings.HasPrefix(producer, "Qt")
 	pages = l.withoutFurniture(pages)
 	var blocks []extract.Block
 	var tail line // the last of the page before
@@ -160,7 +164,7 @@ func (l *layout) continues(lines []line, start, i int, right float64) bool {
 		return gap < size*1.6
 	case gap > size*l.leading*1.2, item && (ended || !full || inItem || !unicode.IsDigit(rune(next.text[0]))):
 		return false
-	case strings.Contains(before.text, ". . . ."), strings.Contains(before.text, "....."): // a table of contents
+	case strings.Contains(before.text, leader): // a table of contents
 		return false
 	case ended && next.left-before.left > size*0.8 && (i-1 > start || !inItem): // an indented first line
 		return false
@@ -221,7 +225,7 @@ func (l *layout) glue(before line, next string) string {
 		return "-"
 	case l.words[head+tail]:
 		return ""
-	case changesCase, strings.Contains(head+tail, "-"), len(head) > 3 && len(tail) > 3 && l.words[head] && l.words[tail]:
+	case l.wholeWords, changesCase, head == "self", head == "well", strings.Contains(head+tail, "-"), len(head) > 3 && len(tail) > 3 && l.words[head] && l.words[tail]:
 		return "-"
 	}
 	return ""
@@ -230,7 +234,8 @@ func (l *layout) glue(before line, next string) string {
 // carry moves the rest of a sentence that a page break cut to the block in
 // which it began, and returns what remains of first, the new page's first text.
 func (l *layout) carry(last *extract.Block, tail line, first string) string {
-	if last.Kind == extract.Heading || reflow.Ended(last.Text) || tail.right-tail.left < 12*tail.size || !reflow.Lower(first) && len(last.Text) <= len(tail.text) {
+	cut := !reflow.Ended(last.Text) && tail.right-tail.left >= 12*tail.size && (reflow.Lower(first) || len(last.Text) > len(tail.text))
+	if last.Kind == extract.Heading || !cut && !tail.split {
 		return first
 	}
 	end := len(first)
@@ -240,7 +245,7 @@ func (l *layout) carry(last *extract.Block, tail line, first string) string {
 			break
 		}
 	}
-	if !reflow.Ended(first[:end]) {
+	if !reflow.Ended(first[:end]) && !tail.split {
 		return first
 	}
 	if word, hyphenated := strings.CutSuffix(tail.text, "-"); hyphenated && strings.HasSuffix(last.Text, "-") {

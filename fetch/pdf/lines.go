@@ -2,9 +2,12 @@ package pdf
 
 import (
 	"math"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/references"
@@ -64,17 +67,34 @@ func readLines(engine pdfium.Pdfium, page requests.Page) ([]line, error) {
 	return lines, nil
 }
 
-// tidy spells out ligatures and the like, so that words can be searched for and quoted.
+const leader = " … "
+
+var dots = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?(\. ?){5,}`) })
+
+// tidy spells out ligatures, puts TeX's accents on their letters and shortens
+// rows of dots, so that words can be searched for and quoted.
 func tidy(s string) string {
+	const accents, combining = "¨´ˆ˜ˇ˚¸", "\u0308\u0301\u0302\u0303\u030c\u030a\u0327" // two bytes each
 	var b strings.Builder
-	for _, r := range s {
+	for runes, i := []rune(s), 0; i < len(runes); i++ {
+		r := runes[i]
+		if accent := strings.IndexRune(accents, r); accent >= 0 && i+1 < len(runes) {
+			if letter := norm.NFC.String(string(runes[i+1]) + combining[accent:accent+2]); utf8.RuneCountInString(letter) == 1 {
+				b.WriteString(letter)
+				i++
+				continue
+			}
+		}
 		if r >= 0xfb00 && r <= 0xfdff || r >= 0xfe70 && r <= 0xfefc || r >= 0x2f00 && r <= 0x2fdf {
 			b.WriteString(norm.NFKC.String(string(r)))
 		} else {
 			b.WriteRune(r)
 		}
 	}
-	return text.Line(b.String())
+	if s = b.String(); strings.Count(s, ".") >= 5 {
+		s = dots().ReplaceAllString(s, leader)
+	}
+	return text.Line(s)
 }
 
 type measurer struct {

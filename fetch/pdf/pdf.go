@@ -195,7 +195,7 @@ func read(engine pdfium.Pdfium, content []byte, url string) (*extract.Document, 
 		}
 		return ""
 	}
-	doc := extract.FromBlocks(layOut(pages), url)
+	doc := extract.FromBlocks(layOut(pages, property("Producer")), url)
 	doc.Title, doc.Author = title(property("Title"), doc.Blocks), property("Author")
 	return doc, nil
 }

@@ -1,0 +1,116 @@
+package pdf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/forage/forage/extract"
+)
+
+// set writes lines of Helvetica from a height downwards.
+func set(size, y int, lines ...string) string {
+	return fmt.Sprintf("BT /F %d Tf %d TL 72 %d Td (%s) Tj ET\n", size, size*12/10, y, strings.Join(lines, ") Tj T* ("))
+}
+
+// file returns a PDF with the given page contents, for the engine to index.
+func file(pages ...string) []byte {
+	var kids, objects string
+	for i, content := range pages {
+		kids += fmt.Sprint(3+2*i, " 0 R ")
+		objects += fmt.Sprintf("%d 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents %d 0 R"+
+			"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj\n"+
+			"%[2]d 0 obj <</Length %d>> stream\n%s\nendstream endobj\n", 3+2*i, 4+2*i, len(content), content)
+	}
+	return fmt.Appendf(nil, "%%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[%s]/Count %d>> endobj\n%strailer <</Root 1 0 R>>\n%%%%EOF", kids, len(pages), objects)
+}
+
+func TestRead(t *testing.T) {
+	furniture := func(n int) string { return set(9, 760, "Harbour office") + set(9, 40, fmt.Sprint(n)) }
+	cache := filepath.Join(t.TempDir(), "cache")
+	r := New(Options{CacheDir: cache, ReadOnlyCache: true})
+	doc, err := r.Read(t.Context(), file(
+		furniture(1)+set(20, 700, "Tides")+
+			set(10, 660, "Most coasts have two high tides a day, since the gravi-", "tation of the Moon pulls on both sides of the well-", "known Earth.")+
+			set(10, 600, "The well-known range at Fundy is the greatest in the", "world, and at a spring tide it comes to as much as"),
+		furniture(2)+set(10, 700, "sixteen metres. Hull has seven.")+set(10, 660, "- Boots", "- A tide table"),
+		furniture(3)+set(10, 700, "Low water follows six hours later."),
+	), "file:///tides.pdf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got string
+	for _, b := range doc.Blocks {
+		got += fmt.Sprintln(b.Page, b.Text)
+	}
+	if want := `1 Tides
+1 Most coasts have two high tides a day, since the gravitation of the Moon pulls on both sides of the well-known Earth.
+1 The well-known range at Fundy is the greatest in the world, and at a spring tide it comes to as much as sixteen metres.
+2 Hull has seven.
+2 Boots
+2 A tide table
+3 Low water follows six hours later.
+`; got != want || doc.Title != "Tides" {
+		t.Errorf("title %q\n%s", doc.Title, got)
+	}
+
+	if _, err := r.Read(t.Context(), file("0 0 100 100 re f"+set(9, 40, "1")), ""); !errors.Is(err, extract.ErrNoText) || !strings.Contains(err.Error(), "no text layer") {
+		t.Errorf("a scan: %v", err)
+	}
+	if _, err := r.Read(t.Context(), []byte("%PDF-1.7\nand nothing more"), ""); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("a damaged file: %v", err)
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := r.Read(cancelled, file(furniture(1)), ""); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelled: %v", err)
+	}
+	if _, err := os.Stat(cache); err == nil {
+		t.Error("a read-only cache was written to")
+	}
+}
+
+func TestTidy(t *testing.T) {
+	for raw, want := range map[string]string{"e\ufb03cient x²": "efficient x²", "M¨oller and Poincar´e": "Möller and Poincaré", "Index . . . . . . . 12": "Index … 12"} {
+		if got := tidy(raw); got != want {
+			t.Errorf("%q: %q", raw, got)
+		}
+	}
+}
+
+// checkLayOut lays out one page of lines at random places, which must lose none of their letters.
+func checkLayOut(t *testing.T, seed uint64, content string) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	var lines []line
+	var want string
+	for words := range strings.Lines(content) {
+		if words = tidy(words); words != "" {
+			lines = append(lines, line{words, random.IntN(5) == 0, float64(random.IntN(50)), float64(random.IntN(500)), float64(700 - 6*random.IntN(8)), float64(random.IntN(3) * 10)})
+			want += words
+		}
+	}
+	letters := func(s string) string {
+		return strings.Join(strings.FieldsFunc(strings.ReplaceAll(s, "-", ""), notInWord), "")
+	}
+	if got := extract.FromBlocks(layOut([][]line{lines}, ""), "").Text(); letters(got) != letters(want) {
+		t.Errorf("%q became %q", want, got)
+	}
+}
+
+const sample = "Tides\nMost coasts have\ntwo a day.\n1. Boots\n• 潮\n12"
+
+func TestLayOutLosesNothing(t *testing.T) {
+	for seed := range uint64(500) {
+		checkLayOut(t, seed, sample)
+	}
+}
+
+func FuzzLayOut(f *testing.F) {
+	f.Add(uint64(1), sample)
+	f.Fuzz(checkLayOut)
+}
