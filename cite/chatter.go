@@ -11,7 +11,7 @@ var (
 		`quellen?|literatur|références|fuentes|referencias|fonti|fontes|referências|источники|参考(?:文献|资料|資料)?|来源|出典)\s*[:：]?$`)
 
 	// asidePattern matches a line that names a source, or repeats the prompt.
-	asidePattern = pattern(`(?i)^(?:\[\^?\w{1,3}\]:\s*(?:<?\w+://|$)|\[\^\w+\]:|[(*_]*(?:sources?|references?|citations?|question|url)[*_]*:[*_]*\s+[^\s*])`)
+	asidePattern = pattern(`(?i)^(?:\[\^?\w{1,3}\]:\s*(?:<?\w+://|$)|\[\^\w+\]:|[*_]*(?:sources?|references?|citations?|question|url)[*_]*:[*_]*\s+[^\s*])`)
 
 	// chatterPattern matches a preamble or a sign-off.
 	chatterPattern = pattern(`(?i)^(?:` +

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/judge"
+	"github.com/forage/forage/internal/text"
 )
 
 // Judge checks a claim against passages or whole pages, with no model. The
@@ -101,6 +103,9 @@ func (d *Draft) sentence(raw string) {
 	if strings.IndexFunc(p.text, isWord) < 0 || d.repeated(p.text) {
 		return
 	}
+	if d.dossier.isTitle(p.text) {
+		return
+	}
 	if quoted := len(p.text) > 30 && d.dossier.holds(p.text); !quoted && declinePattern().MatchString(p.text) {
 		d.declined = true
 		return
@@ -121,6 +126,14 @@ func (d *Draft) sentence(raw string) {
 		}
 	}
 	d.keep(it)
+}
+
+// isTitle reports whether words only repeat the title of a source. A short one may be the answer.
+func (d *Dossier) isTitle(words string) bool {
+	words = strings.Trim(words, `."“” `)
+	return strings.Count(words, " ") >= 3 && !d.holds(words+".") && slices.ContainsFunc(d.docs, func(doc *extract.Document) bool {
+		return words == label(doc) || strings.EqualFold(words, strings.Trim(text.Line(doc.Title), `."“” `))
+	})
 }
 
 // heading opens a section. A heading is dropped if it holds a figure or a name

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/judge"
@@ -120,81 +119,4 @@ func (d *Dossier) holds(s string) bool {
 
 func (d *Dossier) answer(sentences []Sentence) Answer {
 	return Answer{Sources: d.sources(), Evidence: d.evidence, Sentences: append([]Sentence{}, sentences...)}.renumbered()
-}
-
-// The size of a brief: about a screenful.
-const (
-	briefQuotes = 8
-	briefChars  = 2400
-	quoteChars  = 700 // a longer passage is cut to its best part, if that stands alone
-)
-
-// Brief returns the best passages as exact quotations, best first: the answer
-// when there is no model to write one.
-func (d *Dossier) Brief() Answer {
-	var sentences []Sentence
-	var quoted strings.Builder
-	for i, p := range d.passages {
-		words, best := strings.TrimSpace(p.Text), strings.TrimSpace(p.Best)
-		if best == "" || !strings.Contains(words, best) {
-			best = words
-		}
-		if utf8.RuneCountInString(words) > quoteChars && !pronounPattern().MatchString(best) && !strings.Contains(words, " | ") {
-			words = best
-		}
-		if strings.Contains(quoted.String(), best) {
-			continue
-		}
-		lead := "> "
-		if len(sentences) > 0 {
-			if len(sentences) == briefQuotes || utf8.RuneCountInString(quoted.String()+words) > briefChars {
-				break
-			}
-			lead = "\n\n> "
-		}
-		quoted.WriteString(words)
-		sentences = append(sentences, Sentence{
-			Text: words, Verdict: Supported, Score: 1, Evidence: []int{i + 1}, Quote: best,
-			Lead: lead, Markdown: strings.ReplaceAll(quotation(words, p.Doc), "\n", "\n> "),
-		})
-	}
-	return d.answer(sentences)
-}
-
-// quotation returns words as Markdown, with the code and lists that they have in doc.
-func quotation(words string, doc *extract.Document) string {
-	kinds := map[string]extract.BlockKind{}
-	for _, block := range doc.Blocks {
-		if block.Kind == extract.Code || block.Kind == extract.Item {
-			for line := range strings.SplitSeq(block.Text, "\n") {
-				kinds[strings.TrimSpace(line)] = block.Kind
-			}
-		}
-	}
-	lines := slices.DeleteFunc(strings.Split(text.Clean(words), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
-	kind := func(i int) extract.BlockKind { return kinds[strings.TrimSpace(lines[i])] }
-	var b strings.Builder
-	for i := 0; i < len(lines); i++ {
-		switch {
-		case i == 0 || kind(i-1) == extract.Code:
-		case kind(i) == extract.Paragraph && kind(i-1) == extract.Item:
-			b.WriteString("\n\n")
-		case kind(i) == extract.Paragraph:
-			b.WriteString("  \n")
-		default:
-			b.WriteString("\n")
-		}
-		switch start := i; {
-		case kind(i) == extract.Code:
-			for i+1 < len(lines) && kind(i+1) == extract.Code {
-				i++
-			}
-			b.WriteString(codeBlock(strings.Join(lines[start:i+1], "\n"), ""))
-		case kind(i) == extract.Item && len(lines) > 1:
-			b.WriteString("- " + Escape(lines[i]))
-		default:
-			b.WriteString(Escape(lines[i]))
-		}
-	}
-	return b.String()
 }

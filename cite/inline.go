@@ -40,7 +40,7 @@ var (
 		`|[(（]\s*(?:see\s+)?` + sourceWord + `[\s:]*(?:\[?` + numberList + `\]?[\s,]*)+[)）]` +
 		`|\(\s*(?:see\s+)?(?:\[` + numberList + `\][\s,;]*)+\)` +
 		`|<sup>\[?` + numberList + `\]?</sup>` +
-		`|\[(?:n|` + sourceWord + `|citation needed)\])`)
+		`|\[(?:n|` + sourceWord + `|citation needed)\](?:` + linkTarget + `)?)`)
 	linkPattern   = pattern(`^(!?)\[((?:[^\[\]]|\[[^\[\]]*\])*)\]` + linkTarget)
 	urlPattern    = pattern(`(?i)^(?:<(?:https?|ftp|file|mailto):[^\s>]*>|(?:(?:https?|ftp|file)://|www\.)(?:[!#-'*-;=?-Z^_a-z~]|\([^()\s]*\))*(?:[\w/=#%&+-]|\([^()\s]*\)))`)
 	italicPattern = pattern(`^(?:\*[^\s*](?:[^*]*[^\s*])?\*|_[^\s_](?:[^_]*[^\s_])?_)(?:$|[^\pL\pN*_])`)
@@ -101,8 +101,10 @@ func (d *Dossier) scan(line string) (spans []span, open int) {
 				if c == '[' && (!strings.Contains(rest, "]") || strings.Contains(rest, "](")) {
 					open = min(open, i)
 				}
-			case m[1] != "" || isSourceWord().MatchString(m[2]):
+			case m[1] != "":
 				take(syntaxSpan, len(m[0]), "")
+			case isSourceWord().MatchString(m[2]):
+				take(markerSpan, len(m[0]), "")
 			default:
 				skip[i+1+len(m[2])] = i + len(m[0])
 				take(syntaxSpan, 1, "")
@@ -232,7 +234,7 @@ func (d *Dossier) phrase(raw string, bold *bool) phrase {
 		}
 	}
 	s := strings.TrimSpace(gapsPattern().ReplaceAllString(b.String(), gapMark))
-	if frame := framePattern().FindString(s); frame != "" {
+	for frame := framePattern().FindString(s); frame != ""; frame = framePattern().FindString(s) {
 		s = strings.Repeat(boldMark, strings.Count(frame, boldMark)%2) + capitalize(s[len(frame):])
 	}
 	s = trailerPattern().ReplaceAllString(s, "$1")

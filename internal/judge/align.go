@@ -34,6 +34,8 @@ type alignment struct {
 	*match
 	own     []slot
 	sources [][]slot
+	from    []int // their units
+	lacks   []int // for each source, how many of the claim's names and figures it has not
 	hedged  bool
 }
 
@@ -47,8 +49,18 @@ func (m *match) align() *alignment {
 			units = append(units, u)
 		}
 	}
+	a.from = units
 	for _, u := range units {
-		a.sources = append(a.sources, m.slots(m.units[u].tokens))
+		source, lacks := m.slots(m.units[u].tokens), 0
+		for i := range a.own {
+			if own := &a.own[i]; own.kind == nameSlot || own.kind == figureSlot {
+				at, ok := m.index[own.tokens[len(own.tokens)-1].key]
+				if ok && !m.has(at, u) {
+					lacks++
+				}
+			}
+		}
+		a.sources, a.lacks = append(a.sources, source), append(a.lacks, lacks)
 	}
 	return a
 }
@@ -128,7 +140,8 @@ func (a *alignment) same(own, source *slot) bool {
 	case source.kind == edgeSlot || own.kind == edgeSlot:
 		return own.kind == source.kind
 	case own.kind == figureSlot:
-		return source.kind == figureSlot && sameFigure(&own.tokens[0], &source.tokens[0], a.hedged)
+		x, y := &own.tokens[0], &source.tokens[0]
+		return source.kind == figureSlot && sameFigure(x, y, a.hedged) && (x.figure.unit == y.figure.unit || x.figure.unit == "" || y.figure.unit == "")
 	case own.kind == wordSlot:
 		return slices.ContainsFunc(source.tokens, func(t token) bool { return t.key == own.key() })
 	}
@@ -149,235 +162,87 @@ func within(part, whole []token) bool {
 	})
 }
 
-// contest returns the best likeness to own[i] of a slot that bears it out, and of
-// one that goes against it. side gives +1 for the first kind, -1 for the second.
-func (a *alignment) contest(i int, side func(source []slot, j int) int) (pro, con float64, rival *slot) {
-	pro = -1
-	for _, source := range a.sources {
+// contest is how the evidence divides over one slot of the claim.
+type contest struct {
+	pro, con float64 // the best likeness of a slot that bears it out, or -1; and of one against it
+	rival    *slot   // the one against it
+	exact    float64 // the likeness of a perfect copy
+	witness  float64 // the best cover of the claim by another sentence than the rival's that bears it out
+}
+
+// contest weighs own[i]. side gives +1 for a slot that bears it out, -1 for one against it.
+func (a *alignment) contest(i int, side func(source []slot, j int) int) contest {
+	c := contest{pro: -1, exact: a.likeness(i, a.own, i)}
+	spare, against := 0, -1
+	if kind := a.own[i].kind; kind == nameSlot || kind == figureSlot {
+		spare = 1
+	}
+	var witnesses []int
+	for k, source := range a.sources {
+		// A sentence of the same build about other things says nothing against the claim.
+		other := a.lacks[k] > spare && slices.Min(a.lacks) < a.lacks[k]-spare
 		for j := range source {
 			if s := side(source, j); s > 0 {
-				pro = max(pro, a.likeness(i, source, j))
-			} else if s < 0 {
-				if like := a.likeness(i, source, j); like > con {
-					con, rival = like, &source[j]
+				c.pro, witnesses = max(c.pro, a.likeness(i, source, j)), append(witnesses, a.from[k])
+			} else if s < 0 && !other {
+				if like := a.likeness(i, source, j); like > c.con {
+					c.con, c.rival, against = like, &source[j], a.from[k]
 				}
 			}
 		}
 	}
-	return pro, con, rival
+	for _, u := range witnesses {
+		if u != against && c.con > c.pro {
+			c.witness = max(c.witness, a.tells(u))
+		}
+	}
+	return c
+}
+
+// lost reports whether the slot against wins, with a likeness of at least bar.
+func (c contest) lost(bar float64) bool { return c.con >= bar && c.con > c.pro && c.witness < 0.99 }
+
+// object returns an objection, which is final if sure is set and the claim is,
+// around that place, a copy of the sentence against it.
+func (c contest) object(sure bool, rule, format string, args ...any) *objection {
+	o := doubt(rule, format, args...)
+	if sure && c.con >= 2 && c.witness < 0.85 && (c.con == c.exact || c.con >= c.pro+1 && c.con >= 0.8*c.exact) {
+		o.ceiling, o.rule = Unsupported, rule+" in a copy"
+	}
+	return o
+}
+
+// tells returns how much of the claim a unit says, with what it refers back to;
+// or 0 if it has by itself less than half of the claim's plain words.
+func (m *match) tells(u int) float64 {
+	has, all := 0.0, 0.0
+	for i, t := range m.terms {
+		if !t.name && !t.maybe && t.figure == nil {
+			if all += t.weight; m.has(i, u) {
+				has += t.weight
+			}
+		}
+	}
+	if 2*has < all {
+		return 0
+	}
+	return m.cover(m.withAntecedent(u)...)
+}
+
+// withAntecedent returns a unit, and the one before it if it refers back to that.
+func (m *match) withAntecedent(u int) []int {
+	if u > m.passages[m.units[u].passage].first && !m.isRow(u) && slices.ContainsFunc(m.units[u].tokens, refersBack) {
+		return []int{u, u - 1}
+	}
+	return []int{u}
 }
 
 func spelt(s *slot) string {
 	var words []string
 	for _, t := range s.tokens {
-		words = append(words, t.word)
+		if words = append(words, t.word); t.figure != nil {
+			return t.figure.spelling
+		}
 	}
 	return strings.Join(words, " ")
-}
-
-// displaced objects to a name or figure that stands where the source has another.
-func (a *alignment) displaced() *objection {
-	bar := 3.5 // the freer the wording, the more alike the surroundings must be
-	if len(a.terms) <= 6 || a.phrasing(a.pairs(), a.chosen[:min(len(a.chosen), 2)]...) >= 0.5 {
-		bar = 2
-	}
-	for i := range a.own {
-		own := &a.own[i]
-		if own.kind != nameSlot && own.kind != figureSlot {
-			continue
-		}
-		pro, con, rival := a.contest(i, func(source []slot, j int) int {
-			switch {
-			case a.same(own, &source[j]):
-				return 1
-			case source[j].kind != own.kind || !oneSort(&own.tokens[0], &source[j].tokens[0]) && a.likeness(i, source, j) < 4 || own.kind == nameSlot && a.listed(own, source, j):
-				return 0
-			}
-			return -1
-		})
-		if con >= bar && con > pro+0.5 || con >= 4 && con > pro {
-			return doubt("displaced", "the source has %q where this has %q", spelt(rival), a.spelling(own.tokens...))
-		}
-	}
-	return nil
-}
-
-// borrowed objects to a name or figure that comes from elsewhere, when one sentence
-// has the rest of the claim and another name or figure that the claim lacks.
-func (a *alignment) borrowed() *objection {
-	u := a.chosen[0]
-	if len(a.terms) > 8 && !a.isRow(u) || u > a.passages[a.units[u].passage].first && !a.isRow(u) && slices.ContainsFunc(a.units[u].tokens, refersBack) {
-		return nil
-	}
-	for i := range a.own {
-		own := &a.own[i]
-		if own.kind != nameSlot && own.kind != figureSlot || own.kind == figureSlot && own.tokens[0].figure.spelt || own.tokens[0].isYear() && a.words > pageWords {
-			continue
-		}
-		weight, here := 0.0, false
-		for _, t := range own.tokens {
-			if at, ok := a.index[t.key]; ok {
-				weight, here = weight+a.terms[at].weight, here || a.has(at, u)
-			}
-		}
-		if here || a.total-weight < 1 || a.cover(u)*a.total < 0.8*(a.total-weight) {
-			continue
-		}
-		for j := range a.sources[0] {
-			s := &a.sources[0][j]
-			if s.kind == own.kind && !s.tokens[0].stop && oneSort(&own.tokens[0], &s.tokens[0]) && !slices.ContainsFunc(a.own, func(o slot) bool { return a.same(&o, s) }) {
-				return doubt("borrowed", "the source says this of %q, not of %q", spelt(s), a.spelling(own.tokens...))
-			}
-		}
-	}
-	return nil
-}
-
-func refersBack(t token) bool {
-	return t.stop && slices.Contains([]string{"he", "she", "his", "her", "its", "they", "their"}, t.folded) || t.opens && (t.folded == "it" || t.folded == "this")
-}
-
-// oneSort reports whether two names or figures are of one sort: months, years or neither.
-func oneSort(a, b *token) bool { return (a.month > 0) == (b.month > 0) && a.isYear() == b.isYear() }
-
-// listed reports whether source[j] is in a list with own, so that their order means nothing.
-func (a *alignment) listed(own *slot, source []slot, j int) bool {
-	found, joined := false, false
-	for _, step := range [2]int{-1, 1} {
-		for y := j + step; source[y].kind != edgeSlot; y += step {
-			if key := source[y].key(); key == "and" || key == "or" {
-				joined = true
-			} else if source[y].kind != nameSlot && key != "the" || source[y].kind == nameSlot && source[y].tokens[0].bracketed {
-				break
-			}
-			found = found || a.same(own, &source[y])
-		}
-	}
-	return found && joined
-}
-
-// negated objects to a word that is denied in the claim and not in the source, or the reverse.
-func (a *alignment) negated() *objection {
-	for i := 1; i < len(a.own); i++ {
-		own := &a.own[i]
-		if own.kind != edgeSlot && own.tokens[0].stop {
-			continue
-		}
-		pro, con, _ := a.contest(i, func(source []slot, j int) int {
-			switch {
-			case j == 0 || !a.same(own, &source[j]):
-				return 0
-			case own.negated == source[j].negated:
-				return 1
-			case own.negated && a.movedFrom(source, j, a.own), !own.negated && a.movedFrom(a.own, i, source):
-				return 0
-			}
-			return -1
-		})
-		if con >= 1.5 && con > pro || con >= 1 && con > pro && (len(a.terms) <= 4 || own.negated) {
-			return doubt("negation", "it and the source differ by a negation")
-		}
-	}
-	for i := range a.own {
-		if a.own[i].negated && !a.denied(&a.own[i]) {
-			return doubt("lone negation", "it has a negation that the source has not")
-		}
-	}
-	if u := a.units[a.chosen[0]]; a.cover(a.chosen[0]) > 0.8 {
-		source := u.span.Of(a.passages[u.passage].Text)
-		if strayNegation(a.claim.Text, source) || strayNegation(source, a.claim.Text) {
-			return doubt("negation", "it and the source differ by a negation")
-		}
-	}
-	return nil
-}
-
-// denied reports whether the evidence has some denial near a word that the claim
-// negates, or, if it lacks the word, in one of the best sentences.
-func (a *alignment) denied(own *slot) bool {
-	denies := func(s slot) bool {
-		return s.negated || slices.ContainsFunc(s.tokens, func(t token) bool { return t.denial || strings.ContainsAny(t.word, wideNegations) })
-	}
-	found := false
-	for _, source := range a.sources {
-		for j := range source {
-			if own.kind != edgeSlot && a.same(own, &source[j]) {
-				if found = true; slices.ContainsFunc(source[max(0, j-6):min(j+4, len(source))], denies) {
-					return true
-				}
-			}
-		}
-	}
-	return slices.ContainsFunc(a.sources[:min(len(a.chosen), 2)], func(source []slot) bool {
-		return slices.ContainsFunc(source, func(s slot) bool { return denies(s) && (!found || s.negated && !slices.ContainsFunc(a.own, func(o slot) bool { return o.key() == s.key() })) })
-	})
-}
-
-// movedFrom reports whether plain, which has no negation at slot j, has one just
-// before it that other lacks there: the same denial, worded another way.
-func (a *alignment) movedFrom(plain []slot, j int, other []slot) bool {
-	for y := max(1, j-6); y < j; y++ {
-		if s := &plain[y]; (s.negated || s.tokens[0].denial) &&
-			!slices.ContainsFunc(other, func(o slot) bool { return o.key() == s.key() && o.negated == s.negated }) {
-			return true
-		}
-	}
-	return false
-}
-
-const wideNegations = "不没沒未无無非"
-
-// strayNegation reports whether Chinese text has a negation between characters
-// that stand side by side in the other text.
-func strayNegation(s, other string) bool {
-	if !strings.ContainsAny(s, wideNegations) {
-		return false
-	}
-	runes := []rune(s)
-	for i, r := range runes {
-		if strings.ContainsRune(wideNegations, r) {
-			for end := i + 1; end <= min(i+2, len(runes)-1); end++ { // 不, 没有
-				left, right := string(runes[max(0, i-2):i]), string(runes[end:min(end+2, len(runes))])
-				if strings.Contains(other, left+right) && !strings.Contains(other, left+string(runes[i:end])+right) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// reversed objects to a word that stands where the source has its opposite.
-func (a *alignment) reversed() *objection {
-	v := vocabulary()
-	for i := range a.own {
-		own := &a.own[i]
-		if own.kind == edgeSlot {
-			continue
-		}
-		t := &own.tokens[0]
-		pro, con, rival := a.contest(i, func(source []slot, j int) int {
-			s := &source[j]
-			switch {
-			case s.kind == edgeSlot:
-			case s.key() == t.key:
-				return 1
-			case s.negated != own.negated && !t.stop && !s.tokens[0].stop:
-			case v.polar[t.key] && v.opposites[[2]string{t.key, s.key()}], undoes(t, &s.tokens[0]), undoes(&s.tokens[0], t),
-				t.unit != "" && s.tokens[0].unit != "" && t.unit != s.tokens[0].unit:
-				return -1
-			}
-			return 0
-		})
-		if con >= 2 && con > pro || con >= 0.5 && pro < 0 && !slices.ContainsFunc(a.own, func(o slot) bool { return o.key() == rival.key() }) {
-			return doubt("opposite", "the source has %q where this has %q", spelt(rival), a.spelling(own.tokens...))
-		}
-	}
-	return nil
-}
-
-// undoes reports whether a is b with a prefix such as "un".
-func undoes(a, b *token) bool {
-	prefix, ok := strings.CutSuffix(a.folded, b.folded)
-	return ok && len(b.folded) > 3 && slices.Contains([]string{"un", "in", "im", "il", "ir", "non", "dis"}, prefix)
 }

@@ -122,7 +122,7 @@ func (m *match) finding() Finding {
 			f.Backing = []Backing{{Passage: m.claim.Cited[0]}}
 		}
 	case o.ceiling == Unclear:
-		f.Score = max(0.2, min(f.Score, 0.2+f.Score/4))
+		f.Score, f.Open = max(0.2, min(f.Score, 0.2+f.Score/4)), o.rule == scattered
 	default:
 		f.Reason, f.Open = "the sources have only some of its words", true
 	}

@@ -21,7 +21,8 @@ type lexeme struct {
 	scale        float64 // of "million"
 	month        int
 	unit         string
-	tail string // the key of the figure that a word such as "go1.22" ends in
+	tail         string // the key of the figure that a word such as "go1.22" ends in
+	head         string // the key of what comes before that
 	languages    uint16 // a bit for each language of which it is a function word
 }
 
@@ -45,7 +46,7 @@ func lookUp(word string) *lexeme {
 	l.negation = l.negation || strings.HasSuffix(folded, "n't")
 	l.stop = l.stop || l.negation || text.IsStop(folded) && (!acronym || folded != "who" && folded != "it" && folded != "un" && folded != "la")
 	if i := strings.IndexAny(folded, "0123456789"); i > 0 && strings.Trim(folded[i:], "0123456789.") == "" {
-		l.tail = "#" + folded[i:]
+		l.head, l.tail = text.Stem(folded[:i]), "#"+folded[i:]
 	}
 	stem := text.Stem(folded)
 	if l.key == "" {

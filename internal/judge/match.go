@@ -99,6 +99,9 @@ func (m *match) findTerms(topic map[string]bool) {
 			if t.tail != "" {
 				if i, ok := m.index[t.tail]; ok {
 					m.add(at, i, 1)
+					if i, ok := m.index[t.head]; ok {
+						m.add(at, i, 1)
+					}
 				}
 			}
 			if len(topic) > 0 && topic[t.key] && !slices.Contains(seen, t.key) {
@@ -260,7 +263,7 @@ func (m *match) weigh() {
 		case int(t.start) < label || m.language == german+1:
 			e.name = e.name || e.proper && !e.lower && m.language != german+1
 			e.maybe = e.maybe || e.found == 0 && !ordinary(t)
-		case !t.opens, e.proper && !e.lower:
+		case !t.opens, e.proper && !e.lower, !e.lower && !ordinary(t) && i+1 < len(m.tokens) && m.tokens[i+1].capital && !m.tokens[i+1].parted && !m.tokens[i+1].stop:
 			e.name = true
 		default:
 			e.maybe = !e.lower && !ordinary(t)

@@ -27,13 +27,15 @@ func (m *match) object() objection {
 			worst = *o
 		}
 	}
-	if worst.ceiling != Supported || len(m.chosen) == 0 {
+	if worst.ceiling == Unsupported || len(m.chosen) == 0 {
 		return worst
 	}
 	a := m.align()
-	for _, rule := range []func() *objection{m.misunit, m.miscounted, a.displaced, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic} {
-		if o := rule(); o != nil {
+	for _, rule := range []func() *objection{a.displaced, m.misunit, m.miscounted, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic, m.scattered} {
+		if o := rule(); o != nil && o.ceiling == Unsupported {
 			return *o
+		} else if o != nil && worst.ceiling == Supported {
+			worst = *o
 		}
 	}
 	return worst
@@ -187,7 +189,7 @@ func (m *match) miscounted() *objection {
 			}
 		}
 		if rival != nil && !agrees {
-			return doubt("miscounted", "the source has %q where this has %q", rival.word, t.word)
+			return doubt("miscounted", "the source has %q where this has %q", rival.figure.spelling, t.figure.spelling)
 		}
 	}
 	return nil
@@ -238,6 +240,17 @@ func (m *match) apart() *objection {
 	}
 	return nil
 }
+
+// scattered objects to a short claim whose words are gathered from several
+// sentences, with no two of them side by side.
+func (m *match) scattered() *objection {
+	if len(m.terms) <= 6 && m.cover(m.withAntecedent(m.chosen[0])...) < 0.7*m.cover(m.chosen...) && m.phrasing(m.pairs(), m.chosen...) < 0.2 {
+		return doubt(scattered, "the sources have its words, but not together")
+	}
+	return nil
+}
+
+const scattered = "scattered"
 
 func (m *match) isRow(u int) bool {
 	return strings.Contains(m.units[u].span.Of(m.passages[m.units[u].passage].Text), " | ")

@@ -20,11 +20,12 @@ type token struct {
 	capital    bool
 	opens      bool // a sentence, cell or quotation, where any word has a capital
 	parted     bool // punctuation stands before it
-	bracketed bool
+	bracketed  bool
 }
 
 // figure is a quantity, however it is spelt.
 type figure struct {
+	spelling string
 	value    float64
 	step     float64 // the value of its last significant digit
 	alt      string  // another key that it may have: "1.200" is also 1200
@@ -106,7 +107,7 @@ func readFigure(rest, before []token, s string) (token, int) {
 		var ok bool
 		var second float64
 		if f.value, second, f.step, ok = parseDigits(digits); !ok || isVersion(digits, before) {
-			t.key, t.figure = "#"+digits, &figure{value: math.NaN()}
+			t.key, t.figure = "#"+digits, &figure{spelling: t.word, value: math.NaN()}
 			return t, used
 		}
 		if math.IsNaN(other) {
@@ -179,6 +180,7 @@ func readFigure(rest, before []token, s string) (token, int) {
 			f.alt = numberKey(math.Floor(before[n-1].figure.value/100)*100 + f.value)
 		}
 	}
+	f.spelling = s[t.start:t.end]
 	t.key, t.figure, t.capital = numberKey(f.value), f, false
 	t.stop = t.folded == "one" && used == 1 // as often a pronoun
 	return t, used

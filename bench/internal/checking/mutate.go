@@ -48,7 +48,7 @@ const (
 
 var (
 	figurePattern   = regexp.MustCompile(`\b\d+(?:,\d{3})*(?:\.\d+)?\b`)
-	scaledPattern   = regexp.MustCompile(`\b(\d{1,3}(?:\.\d\d?)?) million\b|\b\d{1,3}(?:,\d{3})+\b|\d%`)
+	scaledPattern   = regexp.MustCompile(` [1-9]\d{0,2}(?:\.\d\d?)? million\b|\b\d{1,3}(?:,\d{3})+\b|\d%`)
 	namePattern     = regexp.MustCompile(`\b[A-Z][a-z]{2,}(?: [A-Z][a-z]{2,})*\b`)
 	negatedPattern  = regexp.MustCompile(` (?:not|never)( )`)
 	verbPattern     = regexp.MustCompile(` (?:is|are|was|were|will|can|could|would|should|has|have|had)( )`)
@@ -102,8 +102,8 @@ func (m *mutator) pageFigure(s string) string {
 func (m *mutator) respell(s string) string {
 	return m.replace(s, scaledPattern.FindAllStringIndex(s, -1), func(old string) string {
 		if digits, ok := strings.CutSuffix(old, " million"); ok {
-			n, _ := strconv.ParseFloat(digits, 64)
-			return fmt.Sprintf("%d,%02d0,000", int(n), int(n*100+0.5)%100)
+			n, _ := strconv.ParseFloat(digits[1:], 64)
+			return fmt.Sprintf(" %d,%02d0,000", int(n), int(n*100+0.5)%100)
 		}
 		return strings.NewReplacer(",", "", "%", " percent").Replace(old)
 	})
@@ -198,7 +198,7 @@ func eachMutant(rows []*row, fn func(r *row, kind mutation, copied bool, claim s
 }
 
 func reportMutations(w io.Writer, rows []*row) {
-	type result struct{ n, passed, baseline float64 }
+	type result struct{ n, passed, lost, baseline float64 }
 	results := map[string]map[bool]result{}
 	var last *row
 	var words map[string]bool
@@ -210,20 +210,23 @@ func reportMutations(w io.Writer, rows []*row) {
 			results[kind.name] = map[bool]result{}
 		}
 		t := results[kind.name][copied]
-		if t.n++; r.corpus.Judge(judge.Claim{Text: claim}).Verdict == judge.Supported {
+		switch t.n++; r.corpus.Judge(judge.Claim{Text: claim}).Verdict {
+		case judge.Supported:
 			t.passed++
+		case judge.Unsupported:
+			t.lost++
 		}
 		if overlap(claim, words) == judge.Supported {
 			t.baseline++
 		}
 		results[kind.name][copied] = t
 	})
-	fmt.Fprintln(w, "| % called supported, after changing | copied sentences | word overlap | forage | reworded sentences | word overlap | forage |\n|---|---|---|---|---|---|---|")
+	fmt.Fprintln(w, "| changed | copied sentences | word overlap passes | forage passes | leaves out | reworded sentences | word overlap passes | forage passes | leaves out |\n|"+strings.Repeat("---|", 9))
 	for _, kind := range mutations {
 		fmt.Fprintf(w, "| %s |", kind.name)
 		for _, copied := range []bool{true, false} {
 			t := results[kind.name][copied]
-			fmt.Fprintf(w, " %.0f | %.1f | %.1f |", t.n, percent(t.baseline, t.n), percent(t.passed, t.n))
+			fmt.Fprintf(w, " %.0f | %.1f | %.1f | %.1f |", t.n, percent(t.baseline, t.n), percent(t.passed, t.n), percent(t.lost, t.n))
 		}
 		fmt.Fprintln(w)
 	}
