@@ -11,7 +11,7 @@ import (
 
 func TestReview(t *testing.T) {
 	const (
-		loose  = "A ferry still crosses the water with travellers in summer."
+		loose  = "Yes." // unclear, whatever the weights
 		german = "Die Brücke wurde im Jahr 1932 eröffnet."
 		yes    = cite.Supported
 		open   = cite.Unclear
@@ -38,7 +38,7 @@ func TestReview(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			model := llmtest.Script(c.reply)
 			model.About.Billions = c.billions
-			draft, _ := write(c.text + " " + opened)
+			draft, _ := write(c.text + "\n\n" + opened)
 			err := draft.Review(context.Background(), model)
 			a := draft.Answer()
 			if a.Sentences[0].Verdict != c.want || len(model.Requests()) != c.calls || (err != nil) != c.fails {
