@@ -45,7 +45,7 @@ func TestRealRecordedReplies(t *testing.T) {
 		{"serper/search.json", 200, 8, true, nil},
 		{"serper/handmade-error-403.json", 403, 0, false, search.ErrKey},
 		{"serper/handmade-error-400-credits.json", 400, 0, false, search.ErrCredit},
-		{"serpapi/search.json", 200, 9, true, nil},
+		{"serpapi/search.json", 200, 10, true, nil},
 		{"serpapi/handmade-empty.json", 200, 0, false, nil},
 		{"exa/search-highlights.json", 200, 2, true, nil},
 		{"exa/search-text.json", 200, 1, false, nil},
