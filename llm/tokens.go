@@ -26,7 +26,7 @@ func Tokens(s string) int {
 		i += size
 		if r != ' ' {
 			n += runeTokens(r)
-		} else if i < len(s) && s[i] >= '0' && s[i] <= '9' { // any other space joins what follows it
+		} else if i < len(s) && (s[i] >= '0' && s[i] <= '9' || s[i] == '|') { // any other space joins what follows it
 			n++
 		} else if i < len(s) && s[i] == ' ' {
 			n += 0.15
