@@ -155,7 +155,7 @@ func (s *Store) Remember(ctx context.Context, owner, note string) (string, error
 		return "", refuse("the note has %d characters, and the limit is %d; split it", n, maxNote)
 	}
 	id := research.NewID()
-	item, err := newItem(&extract.Document{Blocks: []extract.Block{{Text: note}}, FetchedAt: time.Now()}, false)
+	item, err := newItem(&extract.Document{Blocks: []extract.Block{{Text: note}}, FetchedAt: time.Now()}, false, coder{})
 	if err != nil {
 		return "", err
 	}
@@ -163,7 +163,7 @@ func (s *Store) Remember(ctx context.Context, owner, note string) (string, error
 		if err := saveBody(t, owner, id, Note, note, []byte(note)); err != nil {
 			return err
 		}
-		return item.link(t, owner, id, 0)
+		return link(t, owner, id, item)
 	})
 	if err != nil {
 		return "", err

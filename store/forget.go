@@ -12,8 +12,8 @@ import (
 )
 
 // Forget removes a run, a note or a chat, with its saved report, its events and
-// the pages that nothing else uses. None of its text stays in a SQLite file.
-// A worker that has the run in hand drops it.
+// the pages that nothing else uses. A SQLite file is then rewritten, so that
+// none of its text stays. A worker that has the run in hand drops it.
 func (s *Store) Forget(ctx context.Context, owner, id string) (Entry, error) {
 	entry, err := s.Find(ctx, owner, id)
 	if err != nil {
@@ -36,7 +36,7 @@ func (s *Store) Forget(ctx context.Context, owner, id string) (Entry, error) {
 	if err != nil {
 		return entry, err
 	}
-	if err := s.scrub(ctx); err != nil {
+	if err := s.scrub(context.WithoutCancel(ctx)); err != nil {
 		return entry, fmt.Errorf("%s is forgotten, but traces of it may be left: %w", entry.ID, s.failure(err))
 	}
 	return entry, nil

@@ -29,14 +29,14 @@ type item struct {
 	fetched         int64
 }
 
-func newItem(doc *extract.Document, private bool) (*item, error) {
+func newItem(doc *extract.Document, private bool, words coder) (*item, error) {
 	timeless := *doc
 	timeless.FetchedAt = time.Time{} // a page read again and found the same is stored once
 	document, err := json.Marshal(&timeless)
 	if err != nil {
 		return nil, err
 	}
-	it := &item{document: document, words: indexWords(doc), digest: digest(document), snippet: doc.Snippet, fetched: doc.FetchedAt.UnixMicro()}
+	it := &item{document: document, words: words.index(doc), digest: digest(document), snippet: doc.Snippet, fetched: doc.FetchedAt.UnixMicro()}
 	if doc.URL != "" {
 		it.address = digest([]byte(doc.URL))
 	}
@@ -49,22 +49,30 @@ func newItem(doc *extract.Document, private bool) (*item, error) {
 	return it, nil
 }
 
-// link makes the item the nth of an entry, and stores it unless it is a page that the owner has.
-func (it *item) link(t tx, owner, entry string, n int) (err error) {
-	var id int64
-	known := false
-	if it.address != "" {
-		known, err = t.row([]any{&id}, `UPDATE items SET fetched = CASE WHEN fetched < $5 THEN $5 ELSE fetched END
-			WHERE owner = $1 AND secrecy = $2 AND address = $3 AND digest = $4 RETURNING id`,
-			owner, it.secrecy, it.address, it.digest, it.fetched)
+// link gives an entry its items, its own text first, and stores all but the pages that the owner has.
+func link(t tx, owner, entry string, items ...*item) (err error) {
+	var links, terms [][]any
+	for n, it := range items {
+		var id int64
+		known := false
+		if it.address != "" {
+			known, err = t.row([]any{&id}, `UPDATE items SET fetched = CASE WHEN fetched < $5 THEN $5 ELSE fetched END
+				WHERE owner = $1 AND secrecy = $2 AND address = $3 AND digest = $4 RETURNING id`,
+				owner, it.secrecy, it.address, it.digest, it.fetched)
+		}
+		if err == nil && !known {
+			id, err = it.insert(t, owner)
+			terms = append(terms, []any{id, it.words})
+		}
+		if err != nil {
+			return err
+		}
+		links = append(links, []any{entry, n, id, it.fetched})
 	}
-	if err == nil && !known {
-		id, err = it.insert(t, owner)
-	}
-	if err != nil {
+	if err := t.insert(`links (entry, n, item, fetched)`, links); err != nil {
 		return err
 	}
-	return t.exec(`INSERT INTO links (entry, n, item, fetched) VALUES ($1, $2, $3, $4)`, entry, n, id, it.fetched)
+	return t.insert(`terms (rowid, words)`, terms) // together, since each statement adds a segment to FTS5's index
 }
 
 func (it *item) insert(t tx, owner string) (id int64, err error) {
@@ -73,10 +81,7 @@ func (it *item) insert(t tx, owner string) (id int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := t.exec(`INSERT INTO documents (item, document) VALUES ($1, $2)`, id, it.document); err != nil {
-		return 0, err
-	}
-	return id, t.exec(`INSERT INTO terms (rowid, words) VALUES ($1, $2)`, id, it.words)
+	return id, t.exec(`INSERT INTO documents (item, document) VALUES ($1, $2)`, id, it.document)
 }
 
 // documents reads from tables that have the columns document and fetched.

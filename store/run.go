@@ -107,10 +107,10 @@ func (s *Store) finish(ctx context.Context, report *research.Report, sources []*
 	}
 	var items []*item
 	if isFinished(report.Status) {
-		own := reportDocument(report)
+		own, words := reportDocument(report), coder{}
 		own.Private = slices.ContainsFunc(sources, func(doc *extract.Document) bool { return doc.Private })
 		for _, doc := range append([]*extract.Document{own}, sources...) {
-			item, err := newItem(doc, report.Private)
+			item, err := newItem(doc, report.Private, words)
 			if err != nil {
 				return err
 			}
@@ -135,10 +135,8 @@ func (s *Store) finish(ctx context.Context, report *research.Report, sources []*
 		if err := t.exec(`UPDATE bodies SET body = $2 WHERE entry = $1`, report.ID, body); err != nil || items == nil {
 			return err
 		}
-		for n, item := range items {
-			if err := item.link(t, owner, report.ID, n); err != nil {
-				return err
-			}
+		if err := link(t, owner, report.ID, items...); err != nil {
+			return err
 		}
 		if err := dropSteps(t, report); err != nil {
 			return err

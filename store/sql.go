@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -81,11 +82,27 @@ func column[T any](t tx, query string, args ...any) ([]T, error) {
 	return collect(t, func(v *T) []any { return []any{v} }, query, args...)
 }
 
-// list returns "($1,$2,…)" for values, and them as arguments.
-func list[T any](values []T) (string, []any) {
-	marks, args := make([]string, len(values)), make([]any, len(values))
+// insert adds rows to a table, which is given with its columns, in few statements.
+func (t tx) insert(table string, rows [][]any) error {
+	for chunk := range slices.Chunk(rows, 100) {
+		marks := make([]string, len(chunk))
+		var args []any
+		for i, row := range chunk {
+			marks[i], args = list(row, args...)
+		}
+		if err := t.exec(`INSERT INTO `+table+` VALUES `+strings.Join(marks, ","), args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// list appends values to a query's arguments, and returns "($1,$2,…)" for them.
+func list[T any](values []T, args ...any) (string, []any) {
+	marks := make([]string, len(values))
 	for i, v := range values {
-		marks[i], args[i] = "$"+strconv.Itoa(i+1), v
+		args = append(args, v)
+		marks[i] = "$" + strconv.Itoa(len(args))
 	}
 	return "(" + strings.Join(marks, ",") + ")", args
 }

@@ -112,8 +112,12 @@ func createSQLite(ctx context.Context, db *sql.DB, path string) error {
 	}
 }
 
-// scrubSQLite leaves no deleted text in the file or its log.
+// scrubSQLite leaves no deleted text in the file or its log. secure_delete is
+// not enough: it misses the copies that rows leave as they move between pages.
 func scrubSQLite(ctx context.Context, db *sql.DB) error {
+	if _, err := db.ExecContext(ctx, `VACUUM`); err != nil {
+		return err
+	}
 	var busy, frames, moved int
 	if err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(truncate)`).Scan(&busy, &frames, &moved); err != nil {
 		return err

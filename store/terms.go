@@ -23,19 +23,23 @@ const (
 	maxQueryWords = 32
 )
 
-func appendCode(codes []byte, stem string) []byte {
+func code(stem string) string {
 	h := fnv.New64a()
 	h.Write([]byte(stem))
 	sum := h.Sum64()
-	for range 7 {
-		codes = append(codes, 'a'+byte(sum%26))
+	var letters [7]byte
+	for i := range letters {
+		letters[i] = 'a' + byte(sum%26)
 		sum /= 26
 	}
-	return codes
+	return string(letters[:])
 }
 
-// indexWords returns the codes of a document's words, parted by spaces.
-func indexWords(doc *extract.Document) string {
+// coder remembers the code of each word, which for a stop word is empty.
+type coder map[string]string
+
+// index returns the codes of a document's words, parted by spaces.
+func (c coder) index(doc *extract.Document) string {
 	type tally struct {
 		word  string
 		count int
@@ -69,24 +73,25 @@ func indexWords(doc *extract.Document) string {
 		add(block.Text, 1)
 	}
 
-	codes := make([]byte, 0, 12*len(tallies))
+	var codes strings.Builder
 	for _, t := range tallies {
-		if text.IsStop(t.word) {
-			continue
+		coded, known := c[t.word]
+		if !known && !text.IsStop(t.word) {
+			coded = code(text.Stem(t.word)) + " "
 		}
-		stem := text.Stem(t.word)
+		c[t.word] = coded
 		for range min(t.count, maxRepeats) {
-			codes = append(appendCode(codes, stem), ' ')
+			codes.WriteString(coded)
 		}
 	}
-	return string(codes)
+	return codes.String()
 }
 
 // queryWords returns the codes of a query's different words.
 func queryWords(query string) (codes []string) {
 	for _, stem := range text.Terms(query) {
-		if code := string(appendCode(nil, stem)); len(codes) < maxQueryWords && !slices.Contains(codes, code) {
-			codes = append(codes, code)
+		if coded := code(stem); len(codes) < maxQueryWords && !slices.Contains(codes, coded) {
+			codes = append(codes, coded)
 		}
 	}
 	return codes

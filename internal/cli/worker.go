@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/forage/forage/internal/httpx"
+	"github.com/forage/forage/research"
 	"github.com/forage/forage/store"
 )
 
@@ -69,4 +73,23 @@ func (c *cli) cancelCommand() *cobra.Command {
 			return err
 		}),
 	}
+}
+
+// cancellable gives a request its ID and its model, which resuming needs, and
+// returns a context that ends when another process cancels the run.
+func (c *cli) cancellable(ctx context.Context, req *research.Request) (context.Context, context.CancelFunc) {
+	req.ID, req.Model = cmp.Or(req.ID, research.NewID()), cmp.Or(c.app.Flags.Model, req.Model)
+	ctx, cancel := context.WithCancel(ctx)
+	s, err := c.app.Store(ctx)
+	if err != nil || c.app.Flags.NoSave {
+		return ctx, cancel
+	}
+	go func(id string) {
+		for httpx.Sleep(ctx, 500*time.Millisecond) == nil {
+			if found, _ := s.Progress(ctx, id); len(found) > 0 && found[0].Status == research.Cancelled {
+				cancel()
+			}
+		}
+	}(req.ID)
+	return ctx, cancel
 }
