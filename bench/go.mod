@@ -4,10 +4,13 @@ go 1.26.0
 
 require (
 	github.com/forage/forage v0.0.0
+	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.45.0
 )
 
 require (
+	code.dny.dev/ssrf v0.3.0 // indirect
+	github.com/andybalholm/brotli v1.3.0 // indirect
 	github.com/blevesearch/snowballstem v0.9.0 // indirect
 	github.com/gabriel-vasile/mimetype v1.4.17 // indirect
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect

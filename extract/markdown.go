@@ -45,29 +45,34 @@ func convertMarkdown(content, url string) (*Document, error) {
 	return whole(page.Bytes(), url)
 }
 
-// tangled reports whether content would cost the parser, whose time grows with
-// the square of the nesting and of the markup in one paragraph, far more than
-// its length accounts for. Such text is no Markdown that a person wrote.
+// tangled reports whether content would cost the parser too much. Its memory
+// grows steeply with the markup, and its time with the square of the nesting
+// and of the markup in one paragraph.
 func tangled(content string) bool {
-	work, marks, columns := 0, 0, 0
+	const maxNodes = 500_000
+	work, nodes, marks, columns := 0, 0, 0, 0
+	previous := ""
 	for line := range strings.Lines(content) {
 		rest := strings.TrimLeft(line, " \t>-*+.0123456789")
-		if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
-			marks = 0
-		}
-		if strings.TrimSpace(line) == "" {
-			columns = 0
-		}
 		nesting := len(line) - len(rest)
-		columns = max(columns, strings.Count(line, "|")) // short rows are padded to the widest
-		work += nesting*nesting + 100*columns
+		switch {
+		case strings.TrimSpace(line) == "":
+			marks, columns = 0, 0
+		case columns > 0, strings.HasPrefix(line, "- "), strings.HasPrefix(line, "* "), strings.HasPrefix(line, "  - "):
+			marks = 0
+		case strings.Trim(line, "|-: \n>") == "" && strings.Contains(line, "-") && strings.Count(line, "|") == strings.Count(previous, "|"):
+			columns = strings.Count(line, "|") // a table begins, whose short rows will be padded
+		}
+		work += nesting * nesting
+		nodes += 2 + max(columns, strings.Count(line, "|"))
 		for _, c := range []byte(rest) {
 			if c == '[' || c == ']' || c == '*' || c == '_' || c == '<' || c == '`' || c == '~' {
 				marks++
+				nodes++
 				work += marks
 			}
 		}
-		if work > 20e6+100*len(content) {
+		if previous = line; nodes > maxNodes || work > 50e6+100*len(content) {
 			return true
 		}
 	}

@@ -30,6 +30,8 @@ const (
 	TypePDF      = "application/pdf" // not for Read: see package fetch/pdf
 )
 
+const maxLines = 1_000_000
+
 // SniffLen is how much of its start tells what kind of content something is.
 const SniffLen = 4096
 
@@ -119,6 +121,9 @@ func Read(body []byte, contentType, url string) (*Document, error) {
 	mediaType, err := MediaType(body, contentType, url)
 	if err != nil {
 		return nil, err
+	}
+	if (mediaType == TypeText || mediaType == TypeMarkdown) && bytes.Count(body, []byte("\n")) > maxLines {
+		return nil, fmt.Errorf("the text has more than the limit of %d lines; split it", maxLines)
 	}
 	var doc *Document
 	switch mediaType {

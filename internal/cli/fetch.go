@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -108,20 +107,31 @@ func (f *fetchRun) run(ctx context.Context, args []string) (err error) {
 
 // start returns the documents of an argument. A page's download begins at once.
 func (f *fetchRun) start(ctx context.Context, arg string) iter.Seq2[*extract.Document, error] {
-	if arg == "-" {
-		return func(yield func(*extract.Document, error) bool) { yield(f.client.Stream(ctx, "stdin", f.stdin)) }
-	}
-	if !fetch.IsURL(arg) {
+	if arg != "-" && !fetch.IsURL(arg) {
 		if info, err := os.Stat(arg); err == nil && info.IsDir() {
 			f.several = true
 		}
 		return f.client.Path(ctx, arg)
 	}
-	page := sync.OnceValues(func() (*extract.Document, error) {
-		return f.client.Fetch(ctx, fetch.Request{URL: arg, Origin: fetch.Typed, Browser: f.browser})
-	})
-	go page() //nolint:errcheck // the result is collected below
-	return func(yield func(*extract.Document, error) bool) { yield(page()) }
+	var doc *extract.Document
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if arg == "-" {
+			doc, err = f.client.Stream(ctx, "stdin", f.stdin)
+		} else {
+			doc, err = f.client.Fetch(ctx, fetch.Request{URL: arg, Origin: fetch.Typed, Browser: f.browser})
+		}
+	}()
+	return func(yield func(*extract.Document, error) bool) {
+		select {
+		case <-done:
+			yield(doc, err)
+		case <-ctx.Done(): // a read of standard input cannot be interrupted
+			yield(nil, ctx.Err())
+		}
+	}
 }
 
 func (f *fetchRun) showFailure(name string, err error) error {
