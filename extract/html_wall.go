@@ -16,7 +16,9 @@ const maxWall = 1500
 type wall struct {
 	kind    string
 	titles  []string // that a wall's title starts with
-	phrases []string
+	phrases []string // that give it away
+	patter  []string // in the lines that go with those
+	room    int      // bytes of other text that it may have, such as a teaser
 }
 
 func walls() []wall {
@@ -32,18 +34,18 @@ func walls() []wall {
 			"complete the captcha", "solve the captcha", "you have been blocked", "you've been blocked", "think you were a bot",
 			"incapsula incident", "enable js and disable any ad blocker", "you don't have permission to access",
 			"dass sie ein mensch sind", "que vous êtes humain", "que eres humano",
-		}},
+		}, []string{"ray id", "your connection", "reference #", "security", "robot", "ip address", "browser", "https://"}, 60},
 		{"a request for consent to cookies", []string{"before you continue"}, []string{
 			"we use cookies", "site uses cookies", "accept all", "accept cookies", "reject all", "we value your privacy",
 			"we and our partners", "manage preferences", "cookie settings", "your consent", "verwenden cookies", "verwendet cookies",
 			"alle akzeptieren", "utilisons des cookies", "tout accepter", "utilizamos cookies", "aceptar todo",
-		}},
+		}, []string{"cookie", "privacy", "personali", "consent", "partners"}, 0},
 		{"a paywall or sign-in", nil, []string{
-			"subscribe to continue", "subscribe to read", "subscribe to keep reading", "subscribe now to", "subscribe to unlock",
+			"subscribe to continue", "subscribe to read", "subscribe to keep reading", "subscribe to unlock",
 			"to continue reading", "for subscribers only", "only available to subscribers", "reserved for subscribers",
-			"already a subscriber", "sign in to continue", "log in to continue", "sign in to read", "log in to read",
+			"sign in to continue", "log in to continue", "sign in to read", "log in to read",
 			"you must be logged in to view", "free article limit", "nur für abonnenten", "réservé aux abonnés", "para suscriptores",
-		}},
+		}, []string{"subscri", "sign in", "log in", "account", "a month", "cookie"}, 300},
 	}
 }
 
@@ -67,8 +69,8 @@ func obstacle(p *dom.Page, source []byte, data linkedData) error {
 		}
 	}
 	title := strings.ToLower(strings.TrimSpace(p.Title))
-	for i, w := range walls() {
-		if w.stands(title, lines, i == 0) {
+	for _, w := range walls() {
+		if w.stands(title, lines) {
 			return fmt.Errorf("%w: %s", ErrWall, w.kind)
 		}
 	}
@@ -86,30 +88,24 @@ func obstacle(p *dom.Page, source []byte, data linkedData) error {
 	return nil
 }
 
-// stands reports whether the page is this wall. A wordy wall explains itself
-// in sentences besides its telltale phrases.
-func (w wall) stands(title string, lines []string, wordy bool) bool {
+// stands reports whether a page with this title and these lines is the wall.
+func (w wall) stands(title string, lines []string) bool {
 	titled := false
 	for _, start := range w.titles {
 		rest, ok := strings.CutPrefix(title, start)
 		titled = titled || ok && (len(rest) <= len("...") || strings.HasPrefix(rest, " | ") || strings.HasPrefix(rest, " to "))
 	}
-	said, other, hits := 0, 0, 0
-	for i, line := range lines {
+	told, other := false, 0
+	for _, line := range lines {
 		switch {
-		case containsAny(line, w.phrases...):
-			said, hits = said+len(line), hits+1
-		case wordy && containsAny(line, "ray id", "your connection", "reference #", "security", "robot", "ip address"),
-			!wordy && containsAny(line, "cookie", "subscri", "privacy", "personali"):
-			said += len(line)
-		case len(line) >= 40 && !strings.Contains(title, line), i > 0 && len(line) >= 15 && strings.HasSuffix(line, "."):
+		case len(line) < 400 && containsAny(line, w.phrases...):
+			told = true
+		case containsAny(line, w.patter...), strings.Contains(title, line), strings.Contains(line, "©"):
+		case len(line) >= 40, strings.ContainsAny(line, "0123456789。"), strings.HasSuffix(line, "."):
 			other += len(line)
 		}
 	}
-	if titled {
-		return hits > 0 || other < 300
-	}
-	return hits > 0 && (other == 0 || wordy && other < 100 && other < said)
+	return titled && (told || other < 300) || told && other <= w.room
 }
 
 // isPlaceholder reports whether a line only stands in for what a script will write.

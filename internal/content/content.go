@@ -3,6 +3,7 @@
 package content
 
 import (
+	"strings"
 	"sync"
 
 	"golang.org/x/net/html/atom"
@@ -20,20 +21,21 @@ func (m *Model) Select(p *dom.Page) []bool {
 	l := layouts.Get().(*Layout)
 	defer layouts.Put(l)
 	l.Measure(p)
-	return l.Choose(m.Scores(l))
+	return l.choose(m.scores(l))
 }
 
-// Choose turns scores into choices, and then mends what a word count does not
+// choose turns scores into choices, and then mends what a word count does not
 // see but a reader does: a table, list or manual with holes in it.
-func (l *Layout) Choose(scores []float32) []bool {
+func (l *Layout) choose(scores []float32) []bool {
 	threshold := l.threshold(scores)
 	keep := make([]bool, len(scores))
 	for i, score := range scores {
 		keep[i] = score > threshold
 	}
+	l.dropRepeats(keep, scores)
 	l.keepDocument(keep)
 	l.keepWholes(keep)
-	l.keepJoints(keep)
+	l.keepJoints(keep, scores)
 	return keep
 }
 
@@ -46,6 +48,26 @@ func (l *Layout) threshold(scores []float32) float32 {
 		squares += score * score * l.blocks[i].text
 	}
 	return 0.2*min(1, 3*ratio(squares, content)) + 0.3*ratio(squares, content)
+}
+
+// dropRepeats keeps the best copy of a paragraph that is there again for
+// another size of screen, or as a teaser or a quotation.
+func (l *Layout) dropRepeats(keep []bool, scores []float32) {
+	best := map[string]int{}
+	for i, b := range l.page.Blocks {
+		node := &l.page.Nodes[b.Node]
+		frame := l.page.Nodes[node.Frame].Tag
+		if !keep[i] || l.blocks[i].copies < 2 || len(b.Text) < 50 || node.Pre != 0 || frame == atom.Dd || frame == atom.Li {
+			continue
+		}
+		if other, seen := best[b.Text]; !seen {
+			best[b.Text] = i
+		} else if scores[i] > scores[other]+0.05 {
+			best[b.Text], keep[other] = i, false
+		} else {
+			keep[i] = false
+		}
+	}
 }
 
 // Limits for keepDocument.
@@ -110,10 +132,14 @@ func (l *Layout) keepWholes(keep []bool) {
 	}
 }
 
-// keepJoints keeps the code and headings that stand within kept text.
-func (l *Layout) keepJoints(keep []bool) {
+// keepJoints keeps the code and headings that stand within kept text, and
+// gives a question with its answer the benefit of the doubt.
+func (l *Layout) keepJoints(keep []bool, scores []float32) {
 	for i := 1; i < len(keep); i++ {
 		keep[i] = keep[i] || keep[i-1] && l.page.Nodes[l.page.Blocks[i].Node].Pre != 0
+		if strings.HasSuffix(l.page.Blocks[i-1].Text, "?") && l.blocks[i].prose > 0 && scores[i] > 0.2 {
+			keep[i-1], keep[i] = true, true
+		}
 	}
 	for i := len(keep) - 2; i > 0; i-- {
 		keep[i] = keep[i] || keep[i+1] && keep[i-1] && l.blocks[i].level > 0

@@ -15,8 +15,8 @@ import (
 const (
 	Depth       = 6
 	Leaves      = 1 << Depth
-	FirstTrees  = 64
-	SecondTrees = 128
+	FirstTrees  = 72
+	SecondTrees = 160
 )
 
 // Model is two forests of boosted trees: one scores each block from the page's
@@ -57,8 +57,8 @@ func (t *Tree) step(n uint, f *Features) uint {
 	return 2*n + right
 }
 
-// Score returns the chance, by a forest whose size is a multiple of four, that a block is content.
-func Score(forest []Tree, f *Features) float32 {
+// score returns the chance, by a forest whose size is a multiple of four, that a block is content.
+func score(forest []Tree, f *Features) float32 {
 	var sum float32
 	for ; len(forest) >= 4; forest = forest[4:] { // four at a time, so that the processor overlaps their loads
 		t := (*[4]Tree)(forest)
@@ -77,20 +77,20 @@ func (l *Layout) Scores(forest []Tree) []float32 {
 	var f Features
 	for i := range scores {
 		l.Describe(i, &f)
-		scores[i] = Score(forest, &f)
+		scores[i] = score(forest, &f)
 	}
 	return scores
 }
 
-// Scores returns the chance that each block is content.
-func (m *Model) Scores(l *Layout) []float32 {
+// scores returns the chance that each block is content.
+func (m *Model) scores(l *Layout) []float32 {
 	review := l.Review(l.Scores(m.First[:]))
 	scores := make([]float32, len(l.blocks))
 	var f Features
 	for i := range scores {
 		if review.Doubtful(i) {
 			review.Describe(i, &f)
-			scores[i] = Score(m.Second[:], &f)
+			scores[i] = score(m.Second[:], &f)
 		}
 	}
 	return scores

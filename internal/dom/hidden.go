@@ -102,6 +102,7 @@ func (b *builder) isLineNumber(t *tag, class string) bool {
 
 // hides reports whether CSS declarations take an element out of sight.
 func hides(declarations string) bool {
+	var transparent, fadesIn bool
 	for declaration := range strings.SplitSeq(declarations, ";") {
 		property, value, _ := strings.Cut(declaration, ":")
 		value, _, _ = strings.Cut(value, "!")
@@ -115,6 +116,10 @@ func hides(declarations string) bool {
 			if strings.EqualFold(value, "hidden") {
 				return true
 			}
+		case "opacity":
+			transparent = value == "0"
+		case "transform", "transition", "animation", "will-change", "filter", "-webkit-transform":
+			fadesIn = true
 		case "font-size":
 			if value == "0" || value == "0pt" || value == "0em" { // "0px" also closes gaps between columns of text
 				return true
@@ -125,7 +130,7 @@ func hides(declarations string) bool {
 			}
 		}
 	}
-	return false
+	return transparent && !fadesIn
 }
 
 // hiddenByName reports whether the page's style sheets hide a class or id, or
@@ -192,14 +197,41 @@ func (b *builder) countHidden(s string) {
 // hiddenArticle returns the place of the hidden element that a script must be
 // meant to show, because the page has next to no prose without it.
 func (b *builder) hiddenArticle() int {
+	if b.largest.size < 200 {
+		return nowhere
+	}
 	prose := 0
 	for _, block := range b.Blocks {
-		if size := len(block.Text) - int(block.Linked); size >= 40 && !b.Nodes[block.Node].NoScript {
-			prose += size
+		if size := len(block.Text) - int(block.Linked); b.isProse(&block, size) {
+			if prose += size; prose >= 200 {
+				return nowhere
+			}
 		}
 	}
-	if size := b.largest.size; size >= 200 && (prose == 0 || b.Scripts > 0 && prose < 400 && size > 8*prose) {
+	if size := b.largest.size; prose == 0 || b.Scripts > 0 && size > 1500 && size > 20*prose {
 		return b.largest.at
 	}
 	return nowhere
+}
+
+// isProse reports whether a block with this much unlinked text is a sentence
+// of the page's own, and not a placeholder or the site's small print.
+func (b *builder) isProse(block *Block, size int) bool {
+	if sentence := strings.HasSuffix(block.Text, ".") && !strings.HasSuffix(block.Text, ".."); size < 15 || size < 40 && !sentence {
+		return false
+	}
+	if size > 300 {
+		return true
+	}
+	if lower := strings.ToLower(block.Text); strings.Contains(lower, "cookie") || strings.Contains(lower, "©") ||
+		strings.Contains(lower, "loading") || strings.Contains(lower, "javascript") {
+		return false
+	}
+	for n, steps := block.Node, 0; n != 0 && steps < 8; n, steps = b.Nodes[n].Parent, steps+1 {
+		switch b.Nodes[n].Tag {
+		case atom.Nav, atom.Header, atom.Footer, atom.Aside, atom.Noscript:
+			return false
+		}
+	}
+	return true
 }

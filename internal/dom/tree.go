@@ -17,6 +17,8 @@ type builder struct {
 	hider
 	stack []open
 	tags  map[string]*tag
+
+	closedItem int32 // the last li to end
 }
 
 // open is an element on the stack. Its int32s other than node are places on
@@ -164,6 +166,8 @@ func (b *builder) end(t *tag) {
 	case at < top.barrier:
 	case at >= top.box || t.traits&(box|unseen|spaced) != 0 || t.atom == atom.Noscript:
 		b.closeFrom(at)
+	case t.traits&formatting != 0 && b.stack[at].sight != b.stack[at-1].sight: // misnested, and hides no more
+		b.closeFrom(at)
 	case t.traits&formatting != 0: // misnested: its effect ends here, and the boxes in it stay open
 		b.endStyle(t)
 		t.top = b.stack[at].previous
@@ -177,6 +181,9 @@ func (b *builder) closeFrom(at int32) {
 		o := b.top()
 		if o.sight == shown {
 			b.Nodes[o.node].Last = int32(len(b.Nodes) - 1)
+			if o.tag.atom == atom.Li {
+				b.closedItem = o.node
+			}
 			b.endStyle(o.tag)
 			b.edge(o.tag, true)
 		}
@@ -231,6 +238,10 @@ func (b *builder) addNode(n Node, t *tag, parent int32) int32 {
 			n.Heading = i
 		case atom.Li, atom.Dd, atom.Blockquote:
 			n.Frame = i
+		case atom.Ul, atom.Ol: // one put straight in a list belongs to the item before it
+			if (p.Tag == atom.Ul || p.Tag == atom.Ol) && b.Nodes[b.closedItem].Parent == parent {
+				n.Frame = b.closedItem
+			}
 		case atom.Td, atom.Th:
 			n.Cell = i
 		case atom.Table:

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/forage/forage/internal/content"
+)
+
+// The learning rates of the two forests.
+const firstRate, secondRate = 0.19, 0.055
+
+// train fits a model. The second forest learns from first scores like those it
+// will meet: each page's come from a forest that has not seen its site.
+func train(pages []*page) *content.Model {
+	m := &content.Model{Features: content.Fingerprint()}
+	stakes := map[*page]float32{}
+	var second examples
+	var f content.Features
+	for half := range uint32(2) {
+		others, held := split(pages, func(p *page) bool { return p.site()/folds%2 == half })
+		forest := make([]content.Tree, content.FirstTrees)
+		fitFirst(forest, others, nil)
+		for _, p := range held {
+			scores := p.layout.Scores(forest)
+			review, stake := p.layout.Review(scores), p.stake(scores)
+			stakes[p] = stake
+			for i, weight := range p.weights {
+				if weight > 0 && review.Doubtful(i) {
+					review.Describe(i, &f)
+					second.add(&f, p.labels[i], weight*stake)
+				}
+			}
+		}
+	}
+	fitFirst(m.First[:], pages, stakes)
+	second.fit(m.Second[:], secondRate)
+	return m
+}
+
+// stake returns how much a block's weight counts on a page with these scores.
+// F1 divides by the sizes of the wanted and the chosen text together, so a page
+// of which far too much is chosen, mostly because its marked text stops short,
+// has little to gain from one block.
+func (p *page) stake(scores []float32) float32 {
+	var wanted, chosen float32
+	for i, weight := range p.weights {
+		wanted, chosen = wanted+weight*p.labels[i], chosen+weight*scores[i]
+	}
+	if p.Text == "" || chosen <= wanted {
+		return 1
+	}
+	return 2 * wanted / (wanted + chosen)
+}
+
+func fitFirst(forest []content.Tree, pages []*page, stakes map[*page]float32) {
+	const light = 0.004 // of the many blocks that weigh less, a few stand for all
+	var first examples
+	var f content.Features
+	for _, p := range pages {
+		var owed [2]float32 // by label
+		for i, weight := range p.weights {
+			weight *= cmp.Or(stakes[p], 1)
+			sum := &owed[int(p.labels[i]+0.5)]
+			if weight < light {
+				if *sum += weight; *sum < light {
+					continue
+				}
+				weight, *sum = light, *sum-light
+			}
+			p.layout.Describe(i, &f)
+			first.add(&f, p.labels[i], weight)
+		}
+	}
+	first.fit(forest, firstRate)
+}
+
+// crossValidate calls read for each fold of the pages, with a model that has not seen their sites.
+func crossValidate(pages []*page, read func(*content.Model, []*page)) {
+	for fold := range uint32(folds) {
+		others, held := split(pages, func(p *page) bool { return p.site()%folds == fold })
+		read(train(others), held)
+	}
+}
+
+func split(pages []*page, hold func(*page) bool) (others, held []*page) {
+	return slices.DeleteFunc(slices.Clone(pages), hold),
+		slices.DeleteFunc(slices.Clone(pages), func(p *page) bool { return !hold(p) })
+}
