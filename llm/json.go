@@ -11,11 +11,12 @@ import (
 	"github.com/kaptinlin/jsonrepair"
 )
 
-// Limits on what is worth repairing: a model's reply is far below each.
+// Limits on what is worth reading: a model's reply is far below each.
 const (
-	maxJSONBytes  = 1 << 20
-	maxJSONDepth  = 100
-	maxCandidates = 20
+	maxJSONBytes   = 1 << 20
+	maxRepairBytes = 16 << 10 // in all, since the time of a repair grows with the square
+	maxJSONDepth   = 100
+	maxCandidates  = 20
 )
 
 // DecodeJSON stores in v the first JSON object or array of a model's reply that
@@ -39,6 +40,7 @@ func DecodeJSON(text string, v any) error {
 		return nil
 	}
 	var failure error
+	repairable := maxRepairBytes
 	for range maxCandidates {
 		start := strings.IndexAny(text, "{[")
 		if start < 0 {
@@ -52,6 +54,9 @@ func DecodeJSON(text string, v any) error {
 		text = text[start+length:]
 		err := decode(candidate)
 		if err != nil && !isProse(candidate) {
+			if repairable -= length; repairable < 0 {
+				return fmt.Errorf("the reply's JSON is broken, and over 16 KB is too long to repair: %w", err)
+			}
 			if mended, repairErr := jsonrepair.Repair(candidate); repairErr == nil {
 				err = decode(mended)
 			}

@@ -39,7 +39,7 @@ func TestDecodeJSONMendsWhatModelsWrite(t *testing.T) {
 }
 
 func TestDecodeJSONLeavesTheValueAloneOnFailure(t *testing.T) {
-	for _, reply := range []string{"", "null", "I cannot [sorry].", `{"queries":["a",2]}`, strings.Repeat("[", 5000), strings.Repeat(" ", 2<<20)} {
+	for _, reply := range []string{"", "null", "I cannot [sorry].", `{"queries":["a",2]}`, strings.Repeat("[", 5000), `{"queries":[` + strings.Repeat(`"a" `, 50_000), strings.Repeat(" ", 2<<20)} {
 		p := plan{[]string{"kept"}}
 		if err := llm.DecodeJSON(reply, &p); err == nil || !slices.Equal(p.Queries, []string{"kept"}) {
 			t.Errorf("%.20s: got %q, %v", reply, p.Queries, err)

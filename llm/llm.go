@@ -18,9 +18,9 @@ var (
 	// ErrNotFound marks a model that its server, publisher or folder does not have.
 	ErrNotFound = errors.New("no such model")
 	// ErrUnreachable marks a server that cannot be connected to.
-	ErrUnreachable = errors.New("cannot reach the model's server")
+	ErrUnreachable = errors.New("cannot reach the server")
 	// ErrSilent marks a server that sent nothing for too long. Slowness alone is no failure.
-	ErrSilent = errors.New("the model's server fell silent")
+	ErrSilent = errors.New("the server fell silent")
 )
 
 // DefaultWindow is the context window that is asked of a local model, and

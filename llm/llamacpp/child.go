@@ -131,8 +131,11 @@ func (c *child) explain(err error) error {
 		<-c.gone
 		return err
 	}
-	if err == nil || wire.Status(err) != 0 || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	if err == nil || errors.Is(err, llm.ErrTooLong) || errors.Is(err, llm.ErrEmpty) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
+	}
+	if refusal, ok := errors.AsType[*wire.Error](err); ok { // whose address means nothing to the user
+		return fmt.Errorf("llama-server could not run %s (%s); check that --model names a chat model, and --embed-model an embedding model", c.name, refusal.Message)
 	}
 	select {
 	case <-c.gone:

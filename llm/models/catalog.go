@@ -22,6 +22,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/forage/forage/event"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/llm/llamacpp"
 	"github.com/forage/forage/llm/ollama"
@@ -108,7 +109,10 @@ func (c *Catalog) Open(ctx context.Context, id string) (llm.Model, error) {
 	case None:
 		return nil, nil
 	case "":
-		entries, _ := c.List(ctx) // whatever cannot be listed cannot be picked
+		entries, err := c.List(ctx)
+		if err != nil && ctx.Err() == nil {
+			event.Warn(ctx, "Ollama's models are passed over: %v", err)
+		}
 		for _, e := range entries {
 			if e.Default && e.Backend == Ollama { // said outright, so that its stopping leads to no download
 				return c.Open(ctx, "ollama/"+e.ID)

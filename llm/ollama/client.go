@@ -85,8 +85,9 @@ func (c *Client) List(ctx context.Context) ([]Tag, error) {
 		if len(m.Capabilities) == 0 {
 			embedding = wire.ContainsAny(m.Details.Family+" "+name, "bert", "embed")
 		}
-		tags = append(tags, Tag{name, m.Size, m.Details.billions(), embedding,
-			m.RemoteHost != "" || strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud")})
+		remote := m.RemoteHost != "" || strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud") ||
+			strings.HasPrefix(c.Address(), "https://ollama.com:")
+		tags = append(tags, Tag{name, m.Size, m.Details.billions(), embedding, remote})
 	}
 	return tags, nil
 }
