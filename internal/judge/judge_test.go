@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -91,20 +92,41 @@ func TestOtherLanguages(t *testing.T) {
 	}
 }
 
+// checkFinding holds for any claim and evidence.
+func checkFinding(t *testing.T, claim, evidence string) {
+	corpus := NewCorpus([]Passage{{Text: evidence}})
+	found := corpus.Judge(Claim{Text: claim, Question: "Which ship?", Alone: true})
+	if !(found.Score >= 0 && found.Score <= 1) || found.Verdict == Supported && len(found.Backing) == 0 {
+		t.Errorf("%q against %q: %+v", claim, evidence, found)
+	}
+	for _, b := range found.Backing {
+		if !strings.Contains(evidence, b.Quote) {
+			t.Errorf("%q is no quotation of %q", b.Quote, evidence)
+		}
+	}
+	corpus.Admits(claim, "")
+}
+
+func TestAnyWords(t *testing.T) {
+	words := strings.Fields(`ship Ship Anna Roos Roos's WHO U.S. the The not No. never nor and one twenty five million per cent % $ ° C -5 0 12 200 1,200 1.20
+		2019 2019-07-23 1.2.3 5m 5x 3rd 99999999999999999999 ½ ５ 万 不 桥梁 May March , . : ( | ' more less total square km go1.22 ́ \xff`)
+	random := rand.New(rand.NewPCG(1, 2))
+	some := func(n int) (list []string) {
+		for range random.IntN(n) {
+			list = append(list, words[random.IntN(len(words))], []string{" ", " ", " ", "", "\n"}[random.IntN(5)])
+		}
+		return list
+	}
+	for range 5000 {
+		shared := strings.Join(some(6), "")
+		checkFinding(t, strings.Join(some(3), "")+shared, strings.Join(some(3), "")+shared+strings.Join(some(8), ""))
+	}
+}
+
 func FuzzJudge(f *testing.F) {
 	f.Add("The firm runs 12 ships at -5 °C, not 1 200 000.", page)
 	f.Add("2019-07-23 No. 1 $5m 120万", "2019-13- 1.2.3 ５ ½")
-	f.Fuzz(func(t *testing.T, claim, evidence string) {
-		found := NewCorpus([]Passage{{Text: evidence}}).Judge(Claim{Text: claim})
-		if !(found.Score >= 0 && found.Score <= 1) {
-			t.Errorf("score %v", found.Score)
-		}
-		for _, b := range found.Backing {
-			if !strings.Contains(evidence, b.Quote) {
-				t.Errorf("%q is no quotation", b.Quote)
-			}
-		}
-	})
+	f.Fuzz(checkFinding)
 }
 
 func BenchmarkPage(b *testing.B) {
