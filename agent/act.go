@@ -68,7 +68,7 @@ func (r *run) act(reply reply) {
 		if c.Failed = got.err != nil; c.Failed {
 			c.Result = "Error: " + text.Shorten(text.Line(got.err.Error()), 400)
 		} else {
-			r.observe(c, got.Result, len(s.Calls))
+			r.observe(s, c, got.Result)
 			r.failing = 0
 		}
 		r.result.ToolCalls = append(r.result.ToolCalls, c.Call)

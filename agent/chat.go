@@ -27,6 +27,7 @@ type turn struct {
 type step struct {
 	Thought string  `json:"thought,omitempty"`
 	Calls   []*call `json:"calls"`
+	Enough  bool    `json:"-"` // it read pages that seem to answer
 	Hidden  bool    `json:"hidden,omitempty"`
 }
 

@@ -21,21 +21,22 @@ const (
 	shrunkResultChars = 300
 )
 
-// observe gives a call the lean form of its result that the model reads. It is
-// one of n in its turn.
-func (r *run) observe(c *call, result tool.Result, n int) {
+// observe gives a call the lean form of its result that the model reads.
+func (r *run) observe(s *step, c *call, result tool.Result) {
 	chars := r.opts.ResultChars
 	if chars == 0 {
 		if chars = resultChars; r.small() {
 			chars = smallResultChars
 		}
-		chars = max(min(chars, r.window/n), shrunkResultChars)
+		chars = max(min(chars, r.window/len(s.Calls)), shrunkResultChars)
 	}
 	docs := slices.DeleteFunc(slices.Clone(result.Documents), func(doc *extract.Document) bool { return doc == nil })
 	whole := strings.TrimSpace(text.Clean(result.Text))
 	arguments, _ := decode(string(c.Arguments)).(map[string]any)
 	query := passage.Query{Question: r.turn.Message, Chars: chars}
-	if asked := str(arguments["query"]); asked != "" {
+	// A short first message says best what is wanted. Later, the model knows more.
+	opening := len(r.chat.turns) == 0 && len(r.turn.Steps) == 1 && len(s.Calls) == 1 && len(r.turn.Message) < 300 && !strings.Contains(r.turn.Message, "://")
+	if asked := str(arguments["query"]); asked != "" && !opening {
 		query.Question, query.Also = asked, []string{r.turn.Message}
 	}
 	paged := arguments["start_index"] != nil && str(arguments["start_index"]) != "0"
@@ -49,8 +50,10 @@ func (r *run) observe(c *call, result tool.Result, n int) {
 		c.read(snippets(docs, chars))
 		c.Result = r.list(c.passages)
 	case paged || whole != "" && utf8.RuneCountInString(whole) <= chars:
+		s.Enough = true
 	default:
 		selection := passage.Select(r.ctx, docs, query)
+		s.Enough = s.Enough || selection.Answers || len(r.turn.passages()) > 0
 		if selection.Answers || len(docs) > 1 {
 			c.read(selection.Passages)
 			c.Result = r.list(c.passages)

@@ -112,14 +112,15 @@ func (o *offer) describe(terse bool) string {
 // since a model must write the properties in the schema's order.
 func (r *run) schema() json.RawMessage {
 	const answer = `"answer":{"type":"string"}`
-	if r.result.Forced || len(r.tools) == 0 {
+	tools := r.offered()
+	if len(tools) == 0 {
 		return json.RawMessage(object(answer))
 	}
 	var thought, forms []string
 	if r.opts.Planning == ReAct {
 		thought = []string{fmt.Sprintf(`"thought":{"type":"string","maxLength":%d}`, thoughtChars)}
 	}
-	for _, o := range r.tools {
+	for _, o := range tools {
 		call := []string{`"tool":{"type":"string","enum":[` + compact(o.Name) + `]}`, `"arguments":` + compact(o.Schema)}
 		if r.small() {
 			call = slices.Concat(thought, call)
@@ -134,6 +135,19 @@ func (r *run) schema() json.RawMessage {
 		forms = append(forms, object(answer))
 	}
 	return json.RawMessage(`{"anyOf":[` + strings.Join(forms, ",") + `]}`)
+}
+
+// offered returns the tools that the next turn may call. Left to choose, a small
+// model copies its last call for ever. So once it has pages that seem to answer,
+// it keeps only the tools that act and that the message names.
+func (r *run) offered() toolbox {
+	switch {
+	case r.result.Forced:
+		return nil
+	case !r.small() || !slices.ContainsFunc(r.turn.Steps, func(s *step) bool { return s.Enough }):
+		return r.tools
+	}
+	return slices.DeleteFunc(slices.Clone(r.tools), func(o *offer) bool { return o.ReadOnly || overlap(o.Name, r.turn.Message) == 0 })
 }
 
 // object returns the schema of an object with just these properties.
@@ -208,7 +222,7 @@ func (s *step) json(question string, small bool) []llm.Message {
 		said = `"thought": ` + compact(s.Thought) + ", " + said
 	}
 	if small {
-		results = append(results, "Answer if you now can: "+text.Shorten(question, 300))
+		results = append(results, "From this, answer in a full sentence: "+text.Shorten(question, 300))
 	}
 	return []llm.Message{{Role: llm.Assistant, Content: "{" + said + "}"}, {Role: llm.User, Content: strings.Join(results, "\n\n")}}
 }
