@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/forage/forage/extract"
@@ -144,12 +145,35 @@ func (p *picker) needs(i int) (from, to int) {
 	for n := 0; n < maxLeaning && p.Units[from].Leans && !p.taken[from]; n++ {
 		from--
 	}
-	if s := p.Text(i); strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") || !strings.HasSuffix(s, ".") && p.Adjoins(i+1) && p.Block(i+1).Kind == extract.Code {
-		for chars := 0; p.Adjoins(to+1) && (to == i || p.Block(to+1).Kind != extract.Paragraph && chars+p.Units[to+1].Chars <= maxListed); to++ {
+	if p.introduces(i) {
+		for chars := 0; p.Adjoins(to + 1); to++ {
 			chars += p.Units[to+1].Chars
+			listed := p.Units[to+1].Block == p.Units[i+1].Block || p.Block(to+1).Kind != extract.Paragraph
+			if to > i && (!listed || chars > maxListed) {
+				break
+			}
 		}
 	}
 	return from, to
+}
+
+// introduces reports whether unit i says little without what follows: it is
+// the lead-in to a list or to code, a question, or a term before its description.
+func (p *picker) introduces(i int) bool {
+	if !p.Adjoins(i+1) || p.Block(i).Kind == extract.Code || p.Block(i).Kind == extract.Row {
+		return false
+	}
+	s, next := p.Text(i), p.Block(i+1)
+	last, _ := utf8.DecodeLastRuneInString(s)
+	switch {
+	case strings.ContainsRune(":：?？", last):
+		return true
+	case next == p.Block(i):
+		return false
+	case next.Kind != extract.Paragraph && p.Block(i).Kind == extract.Paragraph:
+		return !unicode.IsPunct(last) || strings.Contains(s, "following")
+	}
+	return p.Block(i).Kind == extract.Paragraph && s == p.Block(i).Text && p.Units[i].Chars < 50 && !unicode.IsPunct(last)
 }
 
 // cost is no less than the characters that a run of units adds to the passages.

@@ -26,7 +26,7 @@ const (
 // out of any number that are added. It is safe for concurrent use.
 type Pool struct {
 	mu      sync.Mutex
-	stems   []string          // the query's keywords, a bit for each in the sets below
+	sought  []rank.Keyword    // the query's keywords, a bit for each in the sets below
 	own     int               // how many of them are the question's
 	words   map[string]uint64 // the keywords that a spelling is a form of
 	holding []int             // how many documents hold each keyword
@@ -53,15 +53,15 @@ func NewPool(q Query) *Pool {
 	}
 	for i, query := range append([]string{q.Question}, q.Also...) {
 		for _, keyword := range rank.Keywords(query) {
-			if len(p.stems) < 64 && !slices.Contains(p.stems, keyword.Stem) {
-				p.stems = append(p.stems, keyword.Stem)
+			if len(p.sought) < 64 && !slices.ContainsFunc(p.sought, func(k rank.Keyword) bool { return k.Stem == keyword.Stem }) {
+				p.sought = append(p.sought, keyword)
 			}
 		}
 		if i == 0 {
-			p.own = len(p.stems)
+			p.own = len(p.sought)
 		}
 	}
-	p.holding = make([]int, len(p.stems))
+	p.holding = make([]int, len(p.sought))
 	return p
 }
 
@@ -72,7 +72,7 @@ func (p *Pool) Add(doc *extract.Document) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	d := &pooled{doc: doc, counts: make([]int, len(p.stems)), order: crc32.ChecksumIEEE([]byte(doc.URL))}
+	d := &pooled{doc: doc, counts: make([]int, len(p.sought)), order: crc32.ChecksumIEEE([]byte(doc.URL))}
 	d.title = p.scan(d, doc.Title, 0)
 	labels := d.title
 	for _, block := range doc.Blocks {
@@ -107,7 +107,7 @@ func (p *Pool) Docs() []*extract.Document {
 func (p *Pool) scan(d *pooled, s string, labels uint64) (all uint64) {
 	const stride = 200 // bytes; keywords in two strides that follow each other are close
 	d.bytes += len(s)
-	if len(p.stems) == 0 {
+	if len(p.sought) == 0 {
 		return 0
 	}
 	var earlier, recent uint64
@@ -139,8 +139,8 @@ func (p *Pool) keywords(spelling string) uint64 {
 	}
 	if !text.IsStop(spelling) || spelling == strings.ToUpper(spelling) {
 		stem := text.Stem(spelling)
-		for k, keyword := range p.stems {
-			if stem == keyword || rank.Akin(stem, keyword) {
+		for k, keyword := range p.sought {
+			if keyword.Matches(stem) {
 				found |= 1 << k
 			}
 		}
@@ -166,7 +166,7 @@ func (d *pooled) note(set uint64) {
 
 // prune scores the documents by what is now known of the keywords' rarity, and drops the worst.
 func (p *Pool) prune() {
-	weights := make([]float64, len(p.stems))
+	weights := make([]float64, len(p.sought))
 	for k, n := range p.holding {
 		if weights[k] = math.Log(1 + (float64(p.added-n)+0.5)/(float64(n)+0.5)); k >= p.own {
 			weights[k] /= 4

@@ -15,12 +15,13 @@ const (
 	sPhrase
 	sLength
 	sAgree
-	sPeak
+	sMissing
+	sRare
 	signs
 )
 
 // SignNames names the signs, in order.
-var SignNames = [signs]string{"bias", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "peak"}
+var SignNames = [signs]string{"bias", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "missing", "rare"}
 
 // Signs holds a value or a weight for each sign.
 type Signs [signs]float64
@@ -44,6 +45,7 @@ func (r *Ranking) Signs() Signs {
 		}
 	}
 	s[sFound], s[sLength] = float64(r.found.count())/n, math.Log(n)
+	s[sMissing] = float64((r.rare() &^ r.found).count()) / n * one(r.english)
 	for place, i := range Top(r.Scores, 10) {
 		labels, v := r.labels(i), &r.Features[i]
 		wide := r.near(i, 4, 4) | labels
@@ -57,18 +59,31 @@ func (r *Ranking) Signs() Signs {
 		if place < 3 {
 			s[sAgree] += v[fHop] / 3
 		}
-		if place == 0 {
-			s[sPeak] = v.Dot(&Trained.Second) / 10
-		}
+		s[sRare] = max(s[sRare], float64((wide&r.rare()).count()+1)/float64(r.rare().count()+1))
 	}
 	return s
 }
 
+// rare returns the keywords that are not everyday words: what the question is really about.
+func (m *match) rare() (rare mask) {
+	for k, keyword := range m.keywords {
+		if !keyword.common && !keyword.figure {
+			rare |= 1 << k
+		}
+	}
+	return rare
+}
+
 // Answers reports whether the corpus seems to answer the question.
 func (r *Ranking) Answers() bool {
-	if r.found == 0 {
-		return false
+	rare := r.rare()
+	if r.found == 0 || r.english && rare != 0 && rare&r.found == 0 && len(r.keywords) <= 5 {
+		return false // its subject is never mentioned
 	}
 	s := r.Signs()
+	open := r.wants == anything || r.wants == aDefinition || r.wants == anExample
+	if s[sCount] == 1 || open && rare != 0 && s[sRare] == 1 && len(r.keywords) <= 5 {
+		return true // a short, open question is answered by what there is on its subject
+	}
 	return s.Dot(&Trained.Answers) >= 0
 }

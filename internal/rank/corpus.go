@@ -3,6 +3,7 @@
 package rank
 
 import (
+	"iter"
 	"math"
 	"net/url"
 	"path"
@@ -23,6 +24,7 @@ type Corpus struct {
 	Sections []Section
 
 	titles [][]int32 // the terms of each document's title
+	manual []bool    // whether a document has so many sections that its title says little of any one
 	terms  []term
 	byStem map[string]int32
 	byWord map[string]word
@@ -45,6 +47,7 @@ type Unit struct {
 // Section is the text under one heading, or before the first.
 type Section struct {
 	Heading string
+	doc     int
 	terms   []int32 // of Heading
 	above   []int32 // of the headings that it stands under
 }
@@ -61,9 +64,11 @@ func (t *term) name() bool { return t.upper > t.lower }
 
 // word is what is known of one spelling.
 type word struct {
-	term            int32 // -1 for a stop word
-	upper, negation bool
+	term                    int32 // -1 for a stop word
+	upper, negation, syntax bool
 }
+
+const manualSections = 12
 
 // NewCorpus indexes docs, which stand in search order.
 func NewCorpus(docs []*extract.Document) *Corpus {
@@ -77,10 +82,10 @@ func NewCorpus(docs []*extract.Document) *Corpus {
 }
 
 func (c *Corpus) add(doc *extract.Document) {
-	d, first := len(c.Docs), len(c.Units)
+	d, first, sections := len(c.Docs), len(c.Units), len(c.Sections)
 	c.Docs = append(c.Docs, doc)
 	c.titles = append(c.titles, c.label(doc.Title))
-	c.Sections = append(c.Sections, Section{})
+	c.Sections = append(c.Sections, Section{doc: d})
 	hasBody := slices.ContainsFunc(doc.Blocks, func(b extract.Block) bool { return b.Kind != extract.Heading })
 	var open [7][]int32 // the terms of the latest heading at each level
 	opened, context, contextTerms := first, "", []int32(nil)
@@ -88,7 +93,7 @@ func (c *Corpus) add(doc *extract.Document) {
 		if block.Kind == extract.Heading && hasBody {
 			level := min(max(block.Level, 0), len(open)-1)
 			clear(open[level:])
-			section := Section{Heading: block.Text, terms: c.label(block.Text), above: slices.Concat(open[:]...)}
+			section := Section{Heading: block.Text, doc: d, terms: c.label(block.Text), above: slices.Concat(open[:]...)}
 			c.Sections, open[level], opened = append(c.Sections, section), section.terms, len(c.Units)
 			continue
 		}
@@ -104,6 +109,7 @@ func (c *Corpus) add(doc *extract.Document) {
 			c.Units = append(c.Units, u)
 		}
 	}
+	c.manual = append(c.manual, len(c.Sections)-sections >= manualSections)
 }
 
 func (c *Corpus) index(u *Unit, s string) {
@@ -111,8 +117,7 @@ func (c *Corpus) index(u *Unit, s string) {
 		c.arena = make([]int32, 0, max(len(s), 1<<13))
 	}
 	from, opening := len(c.arena), true
-	for span := range text.Words(s) {
-		w := c.word(span.Of(s))
+	for w := range c.words(s) {
 		u.Negated = u.Negated || w.negation
 		if w.term >= 0 {
 			t := &c.terms[w.term]
@@ -135,13 +140,25 @@ func (c *Corpus) index(u *Unit, s string) {
 // label returns the terms of a title, heading or context, without counting them.
 func (c *Corpus) label(s string) []int32 {
 	var terms []int32
-	s = Head(s, maxUnit)
-	for span := range text.Words(s) {
-		if t := c.word(span.Of(s)).term; t >= 0 && !slices.Contains(terms, t) {
-			terms = append(terms, t)
+	for w := range c.words(Head(s, maxUnit)) {
+		if w.term >= 0 && !slices.Contains(terms, w.term) {
+			terms = append(terms, w.term)
 		}
 	}
 	return terms
+}
+
+func (c *Corpus) words(s string) iter.Seq[word] {
+	return func(yield func(word) bool) {
+		before := ""
+		for span := range text.Words(s) {
+			w := c.word(span.Of(s))
+			if w.syntax && isConstruct(before, span.Of(s)) && !yield(word{term: c.term(text.Fold(before))}) || !yield(w) {
+				return
+			}
+			before = span.Of(s)
+		}
+	}
 }
 
 func (c *Corpus) word(spelling string) word {
@@ -151,16 +168,28 @@ func (c *Corpus) word(spelling string) word {
 	}
 	folded := text.Fold(spelling)
 	w = word{term: -1, upper: isUpper(spelling), negation: english().negations[folded] || strings.HasSuffix(folded, "n't")}
+	w.syntax = english().syntax[folded]
 	if !isStop(spelling) {
-		stem := text.Stem(folded)
-		if w.term, known = c.byStem[stem]; !known {
-			w.term = int32(len(c.terms))
-			c.byStem[stem] = w.term
-			c.terms = append(c.terms, term{stem: stem, figure: isFigure(folded), date: isDate(folded)})
-		}
+		w.term = c.term(folded)
 	}
 	c.byWord[spelling] = w
 	return w
+}
+
+func (c *Corpus) term(folded string) int32 {
+	stem := text.Stem(folded)
+	t, known := c.byStem[stem]
+	if !known {
+		t = int32(len(c.terms))
+		c.byStem[stem] = t
+		c.terms = append(c.terms, term{stem: stem, figure: isFigure(folded), date: isDate(folded)})
+	}
+	return t
+}
+
+// isConstruct reports whether two words are like "for loop".
+func isConstruct(first, second string) bool {
+	return english().syntax[text.Fold(second)] && english().constructs[text.Fold(first)]
 }
 
 // isStop is text.IsStop, except that "WHO" and "IT" are names.

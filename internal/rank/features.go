@@ -27,13 +27,11 @@ const (
 	fRank            // of the document in the search
 	fLength
 	fFragment // not a statement
-	fLeans
 	fKind     // it holds the kind of answer wanted
 	fNames    // names that are not in the question
 	fHeadline // words of the title that are not in the question
 	fSalient  // a name that is not in the question, and that its document repeats
 	fBeside   // such a name or figure stands beside a keyword
-	fDense    // share of the unit that is names
 	fPlace    // the question asks where, and a name follows "in" or "at"
 	FirstPass
 )
@@ -52,7 +50,7 @@ const (
 // FeatureNames names the features, in order.
 var FeatureNames = [features]string{
 	"cover", "exact", "labelled", "before", "window", "wide", "phrase", "page", "title", "named", "lead", "depth", "rank",
-	"length", "fragment", "leans", "kind", "names", "headline", "salient", "beside", "dense", "place",
+	"length", "fragment", "kind", "names", "headline", "salient", "beside", "place",
 	"previous", "next", "hop", "echo", "hop title", "hop rest", "hop lead",
 }
 
@@ -79,13 +77,13 @@ func (m *match) firstPass() []Vector {
 		v[fPage], v[fTitle] = (docs[u.Doc]+sections[u.Section])/2, m.cover(labels)
 
 		// A section whose heading is asked about counts as a page of its own.
-		asked := m.askedShare(m.Sections[u.Section].terms)
-		v[fNamed] = max(m.askedShare(m.titles[u.Doc]), asked)
-		v[fLead] = max(1/float64(1+u.inDoc), (0.3+0.7*asked)/float64(1+u.inSection))
+		asked := m.askedShare(m.Sections[u.Section].terms, m.heading[u.Section])
+		v[fNamed] = max(m.askedShare(m.titles[u.Doc], m.title[u.Doc])*one(!m.manual[u.Doc]), asked)
+		v[fLead] = max(1/float64(1+u.inDoc), (0.2+0.3*asked)/float64(1+u.inSection))
 		v[fDepth] = math.Log1p(float64(min(u.inDoc, u.inSection+int(12*(1-asked))))) / 4
 		v[fRank] = 1 / math.Sqrt(float64(1+u.Doc))
 		v[fLength] = math.Log(float64(min(u.Chars, 300)+20) / 150)
-		v[fFragment], v[fLeans] = one(m.fragment(i)), one(u.Leans)
+		v[fFragment] = one(m.fragment(i))
 		v[fPlace] = one(m.wants == aPlace && namesPlace(m.Text(i)))
 		m.describeTerms(u, v)
 	}
@@ -110,14 +108,13 @@ func (m *match) describeTerms(u *Unit, v *Vector) {
 			if term.name() && !term.date {
 				names++
 			}
-			if m.wants == aFigure && term.figure || m.wants != aFigure && term.name() {
+			if m.wants == aFigure && term.figure || (m.wants == aName || m.wants == aPlace) && term.name() {
 				v[fBeside] = max(v[fBeside], m.cover(union(m.ofTerm, u.Terms[max(0, n-3):min(len(u.Terms), n+4)])))
 			}
 		}
 	}
 	v[fPhrase] = m.cover(paired)
 	v[fKind] = one(m.wants == aFigure && figure || m.wants == aDate && date)
-	v[fDense] = float64(min(names, 8)) / float64(len(u.Terms)+3)
 	if m.wants == aName || m.wants == aPlace {
 		v[fNames] = math.Log1p(float64(min(names, 6)))
 	}
@@ -127,6 +124,9 @@ func (m *match) describeTerms(u *Unit, v *Vector) {
 func (m *match) describeTopics(vectors []Vector) {
 	counts := make([]int32, len(m.terms))
 	for d, title := range m.titles {
+		if m.manual[d] {
+			continue
+		}
 		from, to := m.Range(d)
 		most := int32(3)
 		for _, u := range m.Units[from:to] {
@@ -154,21 +154,6 @@ func (m *match) describeTopics(vectors []Vector) {
 	}
 }
 
-// recency is 1 for the newest document and falls with the days before it, if the question asks for news.
-func (m *match) recency() []float64 {
-	recent := make([]float64, len(m.Docs))
-	if !m.news {
-		return recent
-	}
-	newest := slices.MaxFunc(m.Docs, func(a, b *extract.Document) int { return a.Published.Compare(b.Published) }).Published
-	for d, doc := range m.Docs {
-		if recent[d] = 0.5; !doc.Published.IsZero() {
-			recent[d] = 1 / (1 + newest.Sub(doc.Published).Hours()/24/60)
-		}
-	}
-	return recent
-}
-
 func (c *Corpus) fragment(i int) bool {
 	s := strings.TrimRight(c.Text(i), `"”'’)`)
 	if strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？") {
@@ -177,11 +162,11 @@ func (c *Corpus) fragment(i int) bool {
 	return c.Block(i).Kind == extract.Paragraph && c.Units[i].Chars < 100 && s != "" && s[len(s)-1] < 0x80 && !strings.ContainsAny(s[len(s)-1:], ".!:]")
 }
 
-// askedShare is the share of terms that are keywords.
-func (m *match) askedShare(terms []int32) float64 {
+// askedShare is the share of terms that are among the keywords.
+func (m *match) askedShare(terms []int32, keywords mask) float64 {
 	n := 0
 	for _, t := range terms {
-		if m.ofTerm[t] != 0 {
+		if m.ofTerm[t]&keywords != 0 {
 			n++
 		}
 	}

@@ -11,6 +11,7 @@ import (
 type lexicon struct {
 	negations, acronyms, numbers, months     map[string]bool
 	pronouns, pointers, openers, selfEvident map[string]bool
+	constructs, syntax, common               map[string]bool
 	requests, overviews, wholes, deictics    map[string]bool
 }
 
@@ -30,6 +31,12 @@ var english = sync.OnceValue(func() *lexicon {
 		pointers:    set(`this these that those such both otherwise instead dies diese dieser dieses este esta esto cela это этот эта эти यह वह`),
 		selfEvident: set(`week week's month year year's weekend morning season summer winter document article paper guide page section`),
 		openers:     set(`in on at by as of since after before when if but and so yet however also later then now today there although though while because`),
+
+		// In "the for statement" or "an if block", a stop word is the topic.
+		constructs: set(`for if while with do where having`),
+		syntax:     set(`statement statements loop loops keyword clause clauses expression block`),
+		common: text.Set(commonStems + strings.Join(text.Terms(`pros cons advantages disadvantages drawbacks downsides upsides
+			tradeoffs versus vs basics beginner tutorial overview summarise summarize comparison similarities definition usage`), " ")),
 
 		// Words that say what to do with the answer, not what it is about.
 		requests: set(`please tell explain describe according briefly exactly mean means meant happen happens whats`),
@@ -63,7 +70,11 @@ const (
 	aPlace
 	aFigure
 	aDate
+	aDefinition
+	anExample
 )
+
+const definingVerbs = " is a | is an | is the | is defined| are defined| are the | means | refers to| represents | denotes | stands for| is short for"
 
 func wanted(question string) kind {
 	for _, cues := range []struct {
@@ -78,6 +89,13 @@ func wanted(question string) kind {
 		if mentions(question, cues.phrases) {
 			return cues.kind
 		}
+	}
+	switch {
+	case mentions(question, "example|sample|snippet|syntax|command|how do i |how can i |how to "):
+		return anExample
+	case mentions(question, " mean | define |definition|meaning of|stand for"),
+		mentions(question, " what is | what are | what's ") && !mentions(question, " of | in | for ") && len(strings.Fields(question)) <= 6:
+		return aDefinition
 	}
 	return anything
 }

@@ -11,7 +11,8 @@ type match struct {
 	*Corpus
 	keywords []Keyword
 	wants    kind
-	news     bool      // it asks about the present
+	news     bool // it asks about the present
+	english  bool
 	weights  []float64 // of each keyword; together 1
 
 	ofTerm  []mask // the keywords that a term is a form of
@@ -25,17 +26,28 @@ type match struct {
 
 func (c *Corpus) match(question string) *match {
 	m := &match{Corpus: c, keywords: Keywords(question), wants: wanted(question), news: asksForNews(question)}
+	m.english = mentions(question, " what | which | who | when | where | why | how | the | is | are | does | of ")
 	m.ofTerm = make([]mask, len(c.terms))
 	exact := make([]mask, len(c.terms))
 	for k, keyword := range m.keywords {
 		for t := range c.terms {
-			if stem := c.terms[t].stem; stem == keyword.Stem {
-				exact[t] |= 1 << k
+			if keyword.Matches(c.terms[t].stem) {
 				m.ofTerm[t] |= 1 << k
-			} else if Akin(stem, keyword.Stem) {
-				m.ofTerm[t] |= 1 << k
+				m.found |= 1 << k
 			}
 		}
+		t, ok := c.byStem[keyword.Stem]
+		if m.found&(1<<k) == 0 {
+			t, ok = c.respell(keyword)
+		}
+		if ok {
+			exact[t] |= 1 << k
+			m.ofTerm[t] |= 1 << k
+			m.found |= 1 << k
+		}
+	}
+	for _, title := range c.titles {
+		m.title = append(m.title, union(m.ofTerm, title))
 	}
 	m.unit, m.exact = make([]mask, len(c.Units)), make([]mask, len(c.Units))
 	holding := make([]int, len(m.keywords))
@@ -45,20 +57,20 @@ func (c *Corpus) match(question string) *match {
 		m.unit[i].each(func(k int) { holding[k]++ })
 		m.unit[i] |= union(m.ofTerm, u.context)
 		m.exact[i] |= union(exact, u.context)
-	}
-	for _, found := range m.ofTerm {
-		m.found |= found
-	}
-	for _, title := range c.titles {
-		m.title = append(m.title, union(m.ofTerm, title))
+		if named := m.naming(u.Doc); m.unit[i]&^named != 0 {
+			m.unit[i], m.exact[i] = m.unit[i]|named, m.exact[i]|named
+		}
 	}
 	for _, section := range c.Sections {
-		own := union(m.ofTerm, section.terms)
+		own := union(m.ofTerm, section.terms) &^ m.naming(section.doc)
 		m.heading, m.path = append(m.heading, own), append(m.path, own|union(m.ofTerm, section.above))
 	}
 	total := 0.0
-	for _, n := range holding {
+	for k, n := range holding {
 		weight := idf(n, len(c.Units)+10)
+		if m.keywords[k].common {
+			weight *= 0.75
+		}
 		if n == 0 {
 			weight /= 2 // more often a word of the asker's own than a rare one
 		}
@@ -68,6 +80,14 @@ func (c *Corpus) match(question string) *match {
 		m.weights[k] /= total
 	}
 	return m
+}
+
+// naming returns the keywords that only name a manual, and so hold for every part of it.
+func (m *match) naming(doc int) mask {
+	if m.manual[doc] && m.found&^m.title[doc] != 0 {
+		return m.title[doc]
+	}
+	return 0
 }
 
 func union(ofTerm []mask, terms []int32) (all mask) {

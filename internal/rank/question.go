@@ -16,23 +16,39 @@ const maxKeywords = 64
 // Keyword is a word that a question asks about.
 type Keyword struct {
 	Stem         string
+	opposites    []string // "immut" for "mutable"
 	name, figure bool
+	common       bool // an everyday English word
 }
 
 // Keywords returns the distinct content words of a question.
 func Keywords(question string) []Keyword {
 	var keywords []Keyword
 	seen := map[string]bool{}
-	cased := question != strings.ToUpper(question)
+	add := func(spelling string, inside bool) {
+		folded, stem := text.Fold(spelling), text.Stem(spelling)
+		if seen[stem] {
+			return
+		}
+		seen[stem] = true
+		k := Keyword{Stem: stem, name: inside && isUpper(spelling), figure: isFigure(folded)}
+		k.common = english().common[stem] && !k.name
+		if len(folded) >= 6 {
+			k.opposites = text.Terms("un" + folded + " in" + folded + " im" + folded + " non" + folded)
+		}
+		keywords = append(keywords, k)
+	}
+	if question == strings.ToUpper(question) {
+		question = strings.ToLower(question)
+	}
+	before := ""
 	for span := range text.Words(question) {
 		spelling := span.Of(question)
-		folded, stem := text.Fold(spelling), text.Stem(spelling)
-		if !cased {
-			spelling = folded
+		if isConstruct(before, spelling) {
+			add(before, false)
 		}
-		if !isStop(spelling) && !english().requests[folded] && !seen[stem] {
-			seen[stem] = true
-			keywords = append(keywords, Keyword{stem, span.Start > 0 && isUpper(spelling), isFigure(folded)})
+		if before = spelling; !isStop(spelling) && !english().requests[text.Fold(spelling)] {
+			add(spelling, span.Start > 0)
 		}
 	}
 	if extra := len(keywords) - maxKeywords; extra > 0 { // a long question asks at its start or its end
@@ -41,13 +57,45 @@ func Keywords(question string) []Keyword {
 	return keywords
 }
 
-// Akin reports whether two stems are probably forms of one word, as "ukrain"
-// and "ukrainian" are. It stands in for stemming in languages that have no rules here.
-func Akin(a, b string) bool {
-	n := 0
+// Matches reports whether stem is the keyword's, or close to it.
+func (k *Keyword) Matches(stem string) bool {
+	return stem == k.Stem || akin(stem, k.Stem) || slices.Contains(k.opposites, stem)
+}
+
+// respell returns the commonest term that a keyword may be a slip of the keyboard for.
+func (c *Corpus) respell(k Keyword) (best int32, ok bool) {
+	if k.common || k.figure || len(k.Stem) < 6 || k.Stem[0] >= utf8.RuneSelf {
+		return 0, false
+	}
+	for t := range c.terms {
+		if oneSlip(k.Stem, c.terms[t].stem) && (!ok || c.terms[t].units > c.terms[best].units) {
+			best, ok = int32(t), true
+		}
+	}
+	return best, ok
+}
+
+// oneSlip reports whether a becomes b when one letter, not the first, is added, dropped, changed or swapped with the next.
+func oneSlip(a, b string) bool {
+	n := sharedPrefix(a, b)
+	a, b = a[n:], b[n:]
+	if n == 0 || a == "" || b == "" {
+		return n > 0 && len(a)+len(b) == 1
+	}
+	return a[1:] == b || a == b[1:] || a[1:] == b[1:] || len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
+}
+
+func sharedPrefix(a, b string) (n int) {
 	for n < len(a) && n < len(b) && a[n] == b[n] {
 		n++
 	}
+	return n
+}
+
+// akin reports whether two stems are probably forms of one word, as "ukrain"
+// and "ukrainian" are. It stands in for stemming in languages that have no rules here.
+func akin(a, b string) bool {
+	n := sharedPrefix(a, b)
 	if n < 4 || a[0] <= '9' {
 		return false
 	}

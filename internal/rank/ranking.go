@@ -15,27 +15,18 @@ type Ranking struct {
 	*match
 }
 
-// These two are set, not trained: the data has no snippets, and its labels favour new pages by construction.
-const (
-	snippetPenalty = 0.7 // a page that was read is better evidence than a search engine's cutting
-	recencyBonus   = 2.0
-)
-
 // Rank scores every unit against question. The corpus must hold a unit.
 func (c *Corpus) Rank(question string) *Ranking {
 	m := c.match(question)
 	r := &Ranking{Scores: make([]float64, len(c.Units)), Features: m.firstPass(), match: m}
-	priors := m.recency()
-	for d, doc := range c.Docs {
-		priors[d] = recencyBonus*priors[d] - snippetPenalty*one(doc.Snippet)
-	}
+	priors := m.priors()
 	for i := range r.Scores {
-		r.Scores[i] = r.Features[i].Dot(&Trained.First) + priors[c.Units[i].Doc]
+		r.Scores[i] = r.Features[i].Dot(&Trained.First) + priors[i]
 	}
 	m.secondPass(r.Features, r.Scores)
 	for i := range r.Scores {
 		v := &r.Features[i]
-		r.Scores[i] = v.Dot(&Trained.Second) + priors[c.Units[i].Doc]
+		r.Scores[i] = v.Dot(&Trained.Second) + priors[i]
 		if m.found == 0 || v[fWide] == 0 && v[fHop] < 0.2 && v[fHopTitle] < 0.2 {
 			r.Scores[i] = math.Inf(-1)
 		}

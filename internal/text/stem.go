@@ -92,7 +92,7 @@ var irregular = sync.OnceValue(func() map[string]string {
 var stopWords = sync.OnceValue(func() map[string]bool {
 	return Set(Fold(`a about after again all also although am an and any are as at be because been before being between both but by can
 		could did do does doing during each either for from had has have having he her here hers herself him himself his how
-		however i if in into is it its itself just me might more most much my neither no nor not of on once only onto or other our
+		however i if in into is it its itself just me might more most much my neither no nor not of on only onto or other our
 		ours own same shall she should so some such than that the their theirs them themselves then there these they this those
 		though through to too until upon very was we were what when where whether which while who whom whose why will with
 		would you your yours many it's that's there's what's who's he's she's i'm i've we're we've they're you're
