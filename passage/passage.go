@@ -20,7 +20,7 @@ type Query struct {
 type Passage struct {
 	Doc     *extract.Document
 	Text    string  // the document's own words; a line break parts its blocks
-	Best    string  // the part of Text that bears most on the question
+	Best    string  // the part of Text that bears most on the question, all from one block
 	Heading string  // of the section that it stands in
 	Page    int     // in a PDF, from 1
 	Offset  int     // orders the passages of one document

@@ -12,16 +12,10 @@ import (
 	"github.com/forage/forage/internal/rank"
 )
 
-// A unit's worth is its score, less these multiples of the logarithms of its
-// cost and of the share of its words that are not new.
-var (
-	CostWeight    = 0.7
-	NoveltyWeight = 1.5
-	DocWeight     = 0.0
-	Reach         = 7.0 // a unit whose score is this far below the best is not worth reading
-)
-
 const (
+	noveltyWeight = 1.2 // the power of a unit's novelty by which its value is multiplied
+	reach         = 6.5 // a unit whose score is this far below the best is not worth reading
+
 	maxLeaning = 3   // sentences that are brought along so that a pronoun has its noun
 	maxListed  = 400 // characters of a list or of code that a lead-in brings along
 	maxContext = 300
@@ -34,12 +28,11 @@ type picker struct {
 	picks        []int  // the units chosen for their own sake, in that order
 	taken        []bool // those, and what they brought along
 	said         []bool // for each term, whether a taken unit has it
-	drawn        []int  // how many picks each document has given
 	cut          string // all that fits of the best unit, if the budget is smaller than that
 }
 
 func newPicker(c *rank.Corpus, budget int) *picker {
-	return &picker{Corpus: c, budget: budget, drawn: make([]int, len(c.Docs)), taken: make([]bool, len(c.Units)), said: make([]bool, c.Vocabulary())}
+	return &picker{Corpus: c, budget: budget, taken: make([]bool, len(c.Units)), said: make([]bool, c.Vocabulary())}
 }
 
 // shortlist is a number of units that more than fills the budget.
@@ -67,7 +60,7 @@ func (q *queue) Pop() any           { q.units = q.units[:len(q.units)-1]; return
 func (p *picker) queue(r *rank.Ranking, units []int) *queue {
 	q := &queue{ranking: r}
 	for _, i := range units {
-		if r.Scores[i] > r.Scores[units[0]]-Reach {
+		if r.Scores[i] > r.Scores[units[0]]-reach {
 			q.units = append(q.units, candidate{i, r.Scores[i]})
 		}
 	}
@@ -90,13 +83,33 @@ func (p *picker) next(q *queue) bool {
 		held := p.taken[i] || p.repeats(q.ranking, i)
 		if !held && p.take(i) || held && !q.started {
 			q.started = true
+			for n, c := range q.units { // what leans on it has become cheaper
+				if c.unit > i && c.unit <= i+maxLeaning {
+					q.units[n].worth = math.Inf(1)
+					heap.Fix(q, n)
+				}
+			}
 			return true
 		}
 	}
 	return false
 }
 
+// worth is the logarithm of what unit i and those it needs add for each
+// character, on a scale where it rarely exceeds the unit's score.
 func (p *picker) worth(r *rank.Ranking, i int) float64 {
+	from, to := p.needs(i)
+	value := 0.0
+	for j := from; j <= to; j++ {
+		if !p.taken[j] {
+			value += math.Exp(r.Scores[j]) * math.Pow(p.novelty(r, j), noveltyWeight)
+		}
+	}
+	return math.Log(value * 30 / float64(p.cost(from, to)+30))
+}
+
+// novelty is the share of unit i's words, beyond the question's, that no taken unit has.
+func (p *picker) novelty(r *rank.Ranking, i int) float64 {
 	fresh, all := 0.1, 0.1
 	for _, t := range p.Units[i].Terms {
 		if r.Asked(t) {
@@ -110,8 +123,7 @@ func (p *picker) worth(r *rank.Ranking, i int) float64 {
 			fresh += weight
 		}
 	}
-	from, to := p.needs(i)
-	return r.Scores[i] - DocWeight*math.Log1p(float64(p.drawn[p.Units[i].Doc])) + NoveltyWeight*math.Log(fresh/all) - CostWeight*math.Log(float64(p.cost(from, to)+30)/30)
+	return fresh / all
 }
 
 // repeats reports whether unit i says what a chosen one says. Another name,
@@ -165,15 +177,16 @@ func (p *picker) introduces(i int) bool {
 	}
 	s, next := p.Text(i), p.Block(i+1)
 	last, _ := utf8.DecodeLastRuneInString(s)
+	label := p.Units[i].Chars < 50 && !unicode.IsPunct(last)
 	switch {
 	case strings.ContainsRune(":：?？", last):
 		return true
 	case next == p.Block(i):
-		return false
+		return p.Units[i].Start == 0 && label
 	case next.Kind != extract.Paragraph && p.Block(i).Kind == extract.Paragraph:
 		return !unicode.IsPunct(last) || strings.Contains(s, "following")
 	}
-	return p.Block(i).Kind == extract.Paragraph && s == p.Block(i).Text && p.Units[i].Chars < 50 && !unicode.IsPunct(last)
+	return p.Block(i).Kind == extract.Paragraph && p.Units[i].Start == 0 && label
 }
 
 // cost is no less than the characters that a run of units adds to the passages.
@@ -207,7 +220,6 @@ func (p *picker) take(i int) bool {
 		return false
 	}
 	p.used, p.picks = p.used+cost, append(p.picks, i)
-	p.drawn[p.Units[i].Doc]++
 	for j := from; j <= to; j++ {
 		p.taken[j] = true
 		for _, t := range p.Units[j].Terms {

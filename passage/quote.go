@@ -26,7 +26,7 @@ func (p *picker) passages() []Passage {
 		}
 		u := &p.Units[best]
 		passage := Passage{
-			Doc: p.Docs[u.Doc], Text: p.quote(from, to), Best: p.Text(best), Heading: p.Sections[u.Section].Heading,
+			Doc: p.Docs[u.Doc], Text: p.quote(from, to), Best: p.best(best, from, to), Heading: p.Sections[u.Section].Heading,
 			Page: p.Block(best).Page, Offset: from, Score: 1 / float64(1+len(passages)),
 		}
 		if p.cut != "" {
@@ -35,6 +35,19 @@ func (p *picker) passages() []Passage {
 		passages = append(passages, passage)
 	}
 	return passages
+}
+
+// best returns unit i of the passage [from, to], with what it leans on or introduces within its block.
+func (p *picker) best(i, from, to int) string {
+	first, last := i, i
+	sameBlock := func(j int) bool { return j >= from && j <= to && p.Units[j].Block == p.Units[i].Block }
+	if p.Units[i].Leans && sameBlock(i-1) {
+		first--
+	}
+	for p.introduces(last) && sameBlock(last+1) {
+		last++
+	}
+	return p.Block(i).Text[p.Units[first].Start:p.Units[last].End]
 }
 
 // joins reports whether units i-1 and i belong to one passage.

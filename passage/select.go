@@ -12,7 +12,7 @@ import (
 
 const (
 	defaultChars = 4000
-	mainShare    = 0.6 // of the budget is the question's own before its sides have a turn
+	mainShare    = 0.5 // of the budget is the question's own before its sides have a turn
 	sideUnits    = 3   // the most that one side adds to a question that the documents answer
 )
 

@@ -1,6 +1,9 @@
 package rank
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // The signs that a corpus answers a question.
 const (
@@ -16,12 +19,11 @@ const (
 	sLength
 	sAgree
 	sMissing
-	sRare
 	signs
 )
 
 // SignNames names the signs, in order.
-var SignNames = [signs]string{"bias", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "missing", "rare"}
+var SignNames = [signs]string{"bias", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "missing"}
 
 // Signs holds a value or a weight for each sign.
 type Signs [signs]float64
@@ -59,7 +61,6 @@ func (r *Ranking) Signs() Signs {
 		if place < 3 {
 			s[sAgree] += v[fHop] / 3
 		}
-		s[sRare] = max(s[sRare], float64((wide&r.rare()).count()+1)/float64(r.rare().count()+1))
 	}
 	return s
 }
@@ -76,13 +77,18 @@ func (m *match) rare() (rare mask) {
 
 // Answers reports whether the corpus seems to answer the question.
 func (r *Ranking) Answers() bool {
+	const short = 5
 	rare := r.rare()
-	if r.found == 0 || r.english && rare != 0 && rare&r.found == 0 && len(r.keywords) <= 5 {
+	if r.found == 0 || r.english && rare != 0 && rare&r.found == 0 && len(r.keywords) <= short {
 		return false // its subject is never mentioned
 	}
 	s := r.Signs()
 	open := r.wants == anything || r.wants == aDefinition || r.wants == anExample
-	if s[sCount] == 1 || open && rare != 0 && s[sRare] == 1 && len(r.keywords) <= 5 {
+	if s[sCount] == 1 {
+		return true
+	}
+	onSubject := func(i int) bool { return rare&^(r.near(i, 4, 4)|r.labels(i)) == 0 }
+	if open && rare != 0 && len(r.keywords) <= short && slices.ContainsFunc(Top(r.Scores, 10), onSubject) {
 		return true // a short, open question is answered by what there is on its subject
 	}
 	return s.Dot(&Trained.Answers) >= 0

@@ -23,12 +23,13 @@ type Corpus struct {
 	Units    []Unit // in reading order
 	Sections []Section
 
-	titles [][]int32 // the terms of each document's title
-	manual []bool    // whether a document has so many sections that its title says little of any one
-	terms  []term
-	byStem map[string]int32
-	byWord map[string]word
-	arena  []int32 // holds the terms of units, to save allocations
+	titles   [][]int32 // the terms of each document's title
+	subjects [][]int32 // the same, less what follows a dash or stands in brackets
+	manual   []bool    // whether a document has so many sections that its title says little of any one
+	terms    []term
+	byStem   map[string]int32
+	byWord   map[string]word
+	arena    []int32 // holds the terms of units, to save allocations
 }
 
 // Unit is the least that is quoted: a sentence, a table row or some lines of code.
@@ -85,6 +86,7 @@ func (c *Corpus) add(doc *extract.Document) {
 	d, first, sections := len(c.Docs), len(c.Units), len(c.Sections)
 	c.Docs = append(c.Docs, doc)
 	c.titles = append(c.titles, c.label(doc.Title))
+	c.subjects = append(c.subjects, c.label(subject(doc.Title)))
 	c.Sections = append(c.Sections, Section{doc: d})
 	hasBody := slices.ContainsFunc(doc.Blocks, func(b extract.Block) bool { return b.Kind != extract.Heading })
 	var open [7][]int32 // the terms of the latest heading at each level
@@ -105,6 +107,7 @@ func (c *Corpus) add(doc *extract.Document) {
 			u := Unit{Span: span, Doc: d, Section: len(c.Sections) - 1, Block: b, inDoc: n - first, inSection: n - opened}
 			u.Chars, u.context = utf8.RuneCountInString(s), contextTerms
 			u.Leans = n > opened && block.Kind != extract.Code && block.Kind != extract.Row && leans(s)
+			u.Leans = u.Leans || n > opened && block.Kind == extract.Paragraph && c.Block(n-1).Kind == extract.Code && s[0] >= 'a' && s[0] <= 'z'
 			c.index(&u, s)
 			c.Units = append(c.Units, u)
 		}
@@ -239,4 +242,12 @@ func fileName(doc *extract.Document) string {
 		return ""
 	}
 	return path.Base(u.Path)
+}
+
+// subject returns "Mercury" for the title "Mercury (planet) - Some Site".
+func subject(title string) string {
+	for _, mark := range [...]string{" (", " - ", " – ", " — ", " | "} {
+		title, _, _ = strings.Cut(title, mark)
+	}
+	return title
 }

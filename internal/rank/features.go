@@ -14,7 +14,7 @@ import (
 const (
 	fCover    = iota // share of the question in the unit, against the best unit's
 	fExact           // likewise, without words that are merely akin
-	fLabelled        // with the title and headings
+	fLabelled        // with the title, the headings and the sentence that it leans on
 	fBefore          // with the two units before
 	fWindow          // with a unit on either side
 	fWide            // with four on either side
@@ -26,12 +26,10 @@ const (
 	fDepth           // far from it
 	fRank            // of the document in the search
 	fLength
-	fFragment // not a statement
 	fKind     // it holds the kind of answer wanted
 	fNames    // names that are not in the question
 	fHeadline // words of the title that are not in the question
 	fSalient  // a name that is not in the question, and that its document repeats
-	fBeside   // such a name or figure stands beside a keyword
 	fPlace    // the question asks where, and a name follows "in" or "at"
 	FirstPass
 )
@@ -44,14 +42,15 @@ const (
 	fHopTitle // the best units of other documents name this one
 	fHopRest  // a hop, times the share of the question that the best unit lacks and this one has
 	fHopLead  // a hop to the start of a document
+	fHopKind  // a hop to the kind of answer wanted
 	features
 )
 
 // FeatureNames names the features, in order.
 var FeatureNames = [features]string{
 	"cover", "exact", "labelled", "before", "window", "wide", "phrase", "page", "title", "named", "lead", "depth", "rank",
-	"length", "fragment", "kind", "names", "headline", "salient", "beside", "place",
-	"previous", "next", "hop", "echo", "hop title", "hop rest", "hop lead",
+	"length", "kind", "names", "headline", "salient", "place",
+	"previous", "next", "hop", "echo", "hop title", "hop rest", "hop lead", "hop kind",
 }
 
 // Vector holds a value or a weight for each feature.
@@ -71,19 +70,18 @@ func (m *match) firstPass() []Vector {
 	vectors := make([]Vector, len(m.Units))
 	for i := range vectors {
 		u, v, labels := &m.Units[i], &vectors[i], m.labels(i)
-		v[fCover], v[fExact], v[fLabelled] = m.cover(m.unit[i]), m.cover(m.exact[i]), m.cover(m.unit[i]|labels)
+		v[fCover], v[fExact], v[fLabelled] = m.cover(m.unit[i]), m.cover(m.exact[i]), m.cover(m.near(i, int(one(u.Leans)), 0)|labels)
 		v[fBefore], v[fWindow] = m.cover(m.near(i, 2, 0)|m.heading[u.Section]), m.cover(m.near(i, 1, 1)|m.heading[u.Section])
 		v[fWide] = m.cover(m.near(i, 4, 4) | labels)
 		v[fPage], v[fTitle] = (docs[u.Doc]+sections[u.Section])/2, m.cover(labels)
 
 		// A section whose heading is asked about counts as a page of its own.
 		asked := m.askedShare(m.Sections[u.Section].terms, m.heading[u.Section])
-		v[fNamed] = max(m.askedShare(m.titles[u.Doc], m.title[u.Doc])*one(!m.manual[u.Doc]), asked)
+		v[fNamed] = max(m.askedShare(m.subjects[u.Doc], m.title[u.Doc])*one(!m.manual[u.Doc]), asked)
 		v[fLead] = max(1/float64(1+u.inDoc), (0.2+0.3*asked)/float64(1+u.inSection))
 		v[fDepth] = math.Log1p(float64(min(u.inDoc, u.inSection+int(12*(1-asked))))) / 4
 		v[fRank] = 1 / math.Sqrt(float64(1+u.Doc))
 		v[fLength] = math.Log(float64(min(u.Chars, 300)+20) / 150)
-		v[fFragment] = one(m.fragment(i))
 		v[fPlace] = one(m.wants == aPlace && namesPlace(m.Text(i)))
 		m.describeTerms(u, v)
 	}
@@ -97,7 +95,7 @@ func (m *match) firstPass() []Vector {
 func (m *match) describeTerms(u *Unit, v *Vector) {
 	var before, paired mask
 	names, figure, date := 0, false, false
-	for n, t := range u.Terms {
+	for _, t := range u.Terms {
 		here := m.ofTerm[t]
 		if both := here & (before << 1); both != 0 {
 			paired |= both | both>>1
@@ -107,9 +105,6 @@ func (m *match) describeTerms(u *Unit, v *Vector) {
 			figure, date = figure || term.figure && !term.date, date || term.date
 			if term.name() && !term.date {
 				names++
-			}
-			if m.wants == aFigure && term.figure || (m.wants == aName || m.wants == aPlace) && term.name() {
-				v[fBeside] = max(v[fBeside], m.cover(union(m.ofTerm, u.Terms[max(0, n-3):min(len(u.Terms), n+4)])))
 			}
 		}
 	}
@@ -154,12 +149,16 @@ func (m *match) describeTopics(vectors []Vector) {
 	}
 }
 
+// fragment reports whether unit i is a question, a label or the tail of a sentence rather than a statement.
 func (c *Corpus) fragment(i int) bool {
 	s := strings.TrimRight(c.Text(i), `"”'’)`)
-	if strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？") {
+	if s == "" {
 		return true
 	}
-	return c.Block(i).Kind == extract.Paragraph && c.Units[i].Chars < 100 && s != "" && s[len(s)-1] < 0x80 && !strings.ContainsAny(s[len(s)-1:], ".!:]")
+	if strings.HasSuffix(s, "?") || strings.HasSuffix(s, "？") || c.Units[i].Leans && s[0] >= 'a' && s[0] <= 'z' {
+		return true
+	}
+	return c.Block(i).Kind == extract.Paragraph && c.Units[i].Chars < 100 && s[len(s)-1] < 0x80 && !strings.ContainsAny(s[len(s)-1:], ".!:]")
 }
 
 // askedShare is the share of terms that are among the keywords.
@@ -209,6 +208,7 @@ func (m *match) secondPass(vectors []Vector, scores []float64) {
 		}
 		v[fHopTitle] = titled[u.Doc]
 		v[fHopRest] = max(v[fHop], v[fHopTitle]) * math.Sqrt(m.cover(m.unit[i]&rest))
+		v[fHopKind] = v[fHopTitle] * max(v[fKind], v[fPlace])
 		v[fHopLead] = v[fHopTitle] * v[fLead]
 	}
 }
@@ -216,7 +216,7 @@ func (m *match) secondPass(vectors []Vector, scores []float64) {
 // hopTitles returns how strongly the best units of other documents name each document.
 func (m *match) hopTitles(best []int, chance []float64) []float64 {
 	named := make([]float64, len(m.Docs))
-	for d, title := range m.titles {
+	for d, title := range m.subjects {
 		for _, i := range best {
 			if m.Units[i].Doc == d {
 				continue

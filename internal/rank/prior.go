@@ -12,6 +12,7 @@ import (
 // definitions, and its labels favour new pages by construction.
 const (
 	snippetPenalty  = 0.7 // a page that was read is better evidence than a search engine's cutting
+	fragmentPenalty = 0.5
 	codePenalty     = 1.0 // unless the question asks for code
 	definitionBonus = 1.5
 	recencyBonus    = 2.0
@@ -22,7 +23,7 @@ func (m *match) priors() []float64 {
 	priors, recent := make([]float64, len(m.Units)), m.recency()
 	for i, u := range m.Units {
 		priors[i] = recencyBonus*recent[u.Doc] - snippetPenalty*one(m.Docs[u.Doc].Snippet) -
-			codePenalty*one(m.wants != anExample && m.Block(i).Kind == extract.Code)
+			fragmentPenalty*one(m.fragment(i)) - codePenalty*one(m.wants != anExample && m.Block(i).Kind == extract.Code)
 		if m.wants == aDefinition && m.unit[i] != 0 && m.defines(m.Text(i)) {
 			priors[i] += definitionBonus * m.cover(m.unit[i])
 		}

@@ -49,7 +49,7 @@ func (r *Ranking) Holds(i int, main *Ranking) bool {
 		}
 	}
 	own, around := r.unit[i]|r.heading[r.Units[i].Section], r.near(i, 2, 2)|r.labels(i)
-	if added != 0 && (own&added == 0 || r.cover(around&added) < 0.3*r.cover(added)) {
+	if added != 0 && (own&added == 0 || 2*(around&added).count() < added.count() && 2*r.cover(around&added) < r.cover(added)) {
 		return false
 	}
 	return own != 0 && 2*around.count() >= len(r.keywords) && around.count() >= min(2, len(r.keywords))

@@ -5,71 +5,67 @@ package rank
 // Trained is the model in use. Only the benchmark changes it, to cross-validate.
 var Trained = Model{
 	First: Vector{
-		0.642,  // cover
-		1.052,  // exact
-		1.798,  // labelled
-		0.418,  // before
-		1.816,  // window
-		1.794,  // wide
-		0.000,  // phrase
-		0.670,  // page
-		-0.925, // title
-		1.571,  // named
-		0.983,  // lead
-		-0.678, // depth
-		1.998,  // rank
-		-0.423, // length
-		-0.078, // fragment
-		2.430,  // kind
-		1.028,  // names
-		2.058,  // headline
-		0.496,  // salient
-		0.168,  // beside
-		0.870,  // place
+		0.667,  // cover
+		1.075,  // exact
+		1.768,  // labelled
+		0.436,  // before
+		1.826,  // window
+		1.798,  // wide
+		-0.028, // phrase
+		0.706,  // page
+		-0.390, // title
+		1.053,  // named
+		1.018,  // lead
+		-0.688, // depth
+		1.979,  // rank
+		-0.419, // length
+		2.452,  // kind
+		1.034,  // names
+		1.870,  // headline
+		0.515,  // salient
+		0.882,  // place
 	},
 	Second: Vector{
-		0.424,  // cover
-		1.082,  // exact
-		1.876,  // labelled
-		1.055,  // before
-		1.485,  // window
-		1.524,  // wide
-		-0.013, // phrase
-		0.635,  // page
-		-1.343, // title
-		1.853,  // named
-		0.831,  // lead
-		-0.643, // depth
-		1.861,  // rank
-		-0.448, // length
-		0.014,  // fragment
-		2.509,  // kind
-		1.053,  // names
-		1.954,  // headline
-		0.400,  // salient
-		0.107,  // beside
-		0.899,  // place
-		-0.335, // previous
-		0.546,  // next
-		0.990,  // hop
-		-0.135, // echo
-		1.958,  // hop title
-		2.050,  // hop rest
-		1.126,  // hop lead
+		0.430,  // cover
+		1.112,  // exact
+		1.825,  // labelled
+		1.071,  // before
+		1.521,  // window
+		1.507,  // wide
+		-0.003, // phrase
+		0.666,  // page
+		-0.775, // title
+		1.422,  // named
+		0.837,  // lead
+		-0.642, // depth
+		1.805,  // rank
+		-0.446, // length
+		2.366,  // kind
+		1.044,  // names
+		1.710,  // headline
+		0.435,  // salient
+		0.751,  // place
+		-0.362, // previous
+		0.529,  // next
+		1.005,  // hop
+		-0.123, // echo
+		1.570,  // hop title
+		1.983,  // hop rest
+		1.438,  // hop lead
+		1.320,  // hop kind
 	},
 	Answers: Signs{
-		-4.660, // bias
-		1.779,  // unit
-		3.187,  // window
-		2.077,  // wide
-		-0.081, // count
-		2.410,  // found
-		1.509,  // names
-		0.806,  // title
-		3.415,  // phrase
-		0.234,  // length
-		1.001,  // agree
-		-4.948, // missing
-		-4.259, // rare
+		-4.476, // bias
+		2.342,  // unit
+		3.502,  // window
+		1.188,  // wide
+		-1.201, // count
+		0.919,  // found
+		0.200,  // names
+		-0.076, // title
+		3.233,  // phrase
+		0.339,  // length
+		0.257,  // agree
+		-4.341, // missing
 	},
 }

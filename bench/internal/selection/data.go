@@ -15,6 +15,7 @@ import (
 type Question struct {
 	dataset.Question
 	GoldURLs []string `json:"gold_urls"` // for training only
+	also     []string
 	docs     []*extract.Document
 }
 
@@ -36,13 +37,13 @@ func Load(dir string) ([]*Question, error) {
 }
 
 func (q *Question) query(chars int) passage.Query {
-	return passage.Query{Question: q.Question.Question, Chars: chars}
+	return passage.Query{Question: q.Question.Question, Also: q.also, Chars: chars}
 }
 
 // stranger returns q asked of the pages of an unrelated question in its set and language, or nil.
 func (q *Question) stranger(all []*Question) *Question {
 	at := slices.Index(all, q)
-	for step := len(all) / 3; step < len(all); step++ {
+	for step := len(all) / 3; at >= 0 && step < len(all); step++ {
 		other := all[(at+step)%len(all)]
 		if other.Set != q.Set || other.Lang != q.Lang {
 			continue
@@ -69,4 +70,18 @@ func (q *Question) dated() *Question {
 		dated.docs = append(dated.docs, &doc)
 	}
 	return dated
+}
+
+// poorlyPlanned returns a q that came from a search, with queries that match
+// pages but lead away from the answer, as a small model's may: the last pages' titles.
+func (q *Question) poorlyPlanned() *Question {
+	if q.Date == "" {
+		return nil
+	}
+	planned := &Question{Question: q.Question, docs: q.docs}
+	for _, page := range q.Pages[max(0, len(q.Pages)-5):] {
+		words := strings.Fields(page.Title)
+		planned.also = append(planned.also, strings.Join(words[:min(len(words), 6)], " "))
+	}
+	return planned
 }

@@ -10,7 +10,6 @@ import (
 type choice struct {
 	options [][]float64
 	right   []bool
-	weight  float64
 }
 
 // fit returns the n weights under which a softmax over each choice's options
@@ -38,14 +37,19 @@ func fit(choices []choice, n int, ridge float64) []float64 {
 	return w
 }
 
-func (c choice) accumulate(system [][]float64, w []float64) {
-	n, scores := len(w), make([]float64, len(c.options))
+func (c choice) scores(w []float64) []float64 {
+	scores := make([]float64, len(c.options))
 	for i, x := range c.options {
 		for f, weight := range w {
 			scores[i] += weight * x[f]
 		}
 	}
-	chances, won, mean := rank.Chances(scores), 1e-300, make([]float64, n)
+	return scores
+}
+
+func (c choice) accumulate(system [][]float64, w []float64) {
+	n := len(w)
+	chances, won, mean := rank.Chances(c.scores(w)), 1e-300, make([]float64, n)
 	for i, chance := range chances {
 		if c.right[i] {
 			won += chance
@@ -60,7 +64,7 @@ func (c choice) accumulate(system [][]float64, w []float64) {
 		}
 		x := c.options[i]
 		for f, row := range system {
-			d := c.weight * chance * (x[f] - mean[f])
+			d := chance * (x[f] - mean[f])
 			if c.right[i] {
 				row[n] += d / won
 			}

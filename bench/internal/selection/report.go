@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/forage/forage/internal/rank"
@@ -18,16 +19,22 @@ import (
 type Options struct {
 	Folds       int          // if above 1, each question is answered by a model that was trained without it
 	Embedder    llm.Embedder // also measure with this
+	Unseen      []*Question  // more questions, never trained on, such as those of [Manuals]
+	Every       int          // if above 1, measure a sample: every nth question
 	NoBaselines bool
 }
 
 var budgets = []int{1000, 2000, 4000}
 
 // Report writes, as Markdown, how often the selected text holds the answer and how often no answer is claimed.
-func Report(ctx context.Context, w io.Writer, questions []*Question, o Options) {
+func Report(ctx context.Context, w io.Writer, questions []*Question, o Options) error {
+	embedder := &remembering{Embedder: o.Embedder}
 	recall := table{header: "set | method | n | 1,000 | 2,000 | 4,000 | first quotation | first three | characters used of 4,000"}
 	refusals := table{header: "set | n | called unanswered"}
 	measure := func(q *Question) {
+		if slices.Index(questions, q)%max(o.Every, 1) > 0 {
+			return
+		}
 		refusals.add(q.Set, percent(!q.measure(ctx, &recall, "forage", nil)))
 		if len(q.Answers) == 0 {
 			return
@@ -35,11 +42,14 @@ func Report(ctx context.Context, w io.Writer, questions []*Question, o Options) 
 		if s := q.stranger(questions); s != nil {
 			refusals.add(s.Set, percent(!passage.Select(ctx, s.docs, s.query(1000)).Answers))
 		}
+		if planned := q.poorlyPlanned(); planned != nil {
+			planned.measure(ctx, &recall, "forage, five poor queries", nil)
+		}
 		if dated := q.dated(); dated != nil {
 			dated.measure(ctx, &recall, "forage, given dates", nil)
 		}
 		if o.Embedder != nil {
-			q.measure(ctx, &recall, "forage + embedder", o.Embedder)
+			q.measure(ctx, &recall, "forage + embedder", embedder)
 		}
 		if !o.NoBaselines {
 			q.measureBaselines(&recall)
@@ -52,8 +62,37 @@ func Report(ctx context.Context, w io.Writer, questions []*Question, o Options) 
 			measure(q)
 		}
 	}
+	for _, q := range o.Unseen {
+		measure(q)
+	}
+	if embedder.err != nil {
+		return embedder.err
+	}
 	recall.write(w)
 	refusals.write(w)
+	if embedder.calls > 0 {
+		fmt.Fprintf(w, "The embedder took %v a question.\n", (embedder.spent / time.Duration(embedder.calls)).Round(time.Millisecond))
+	}
+	return nil
+}
+
+// remembering embeds a question's shortlist once for all budgets, and times that.
+type remembering struct {
+	llm.Embedder
+	texts   []string
+	vectors [][]float32
+	err     error
+	calls   int
+	spent   time.Duration
+}
+
+func (r *remembering) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	if r.err == nil && !slices.Equal(texts, r.texts) {
+		start := time.Now()
+		r.vectors, r.err = r.Embedder.Embed(ctx, texts)
+		r.texts, r.calls, r.spent = texts, r.calls+1, r.spent+time.Since(start)
+	}
+	return r.vectors, r.err
 }
 
 func crossValidate(questions []*Question, folds int, measure func(*Question)) {
