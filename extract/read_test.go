@@ -121,8 +121,9 @@ func TestReadWord(t *testing.T) {
 			`<w:p>`+run("The ra")+run("nge is &lt;")+`<w:del><w:r><w:delText>9</w:delText></w:r></w:del><w:ins>`+run("17")+`</w:ins>`+
 			`<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r><w:r><w:tab/></w:r><w:hyperlink r:id="r1">`+run("metres")+`</w:hyperlink></w:p>`+
 			`<w:p><w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr></w:pPr>`+run("Boots")+`</w:p>`+
-			`<w:tbl><w:tr>`+cell("Port")+cell("Range")+`</w:tr><w:tr>`+cell("Fundy")+cell("16 m")+`</w:tr></w:tbl>`))
-	want := "h:Tides\np:The range is <17 metres\nli:Boots\ntr:Port | Range\ntr:Fundy | 16 m\np:At spring tide."
+			`<w:tbl><w:tr>`+cell("Port")+cell("Range")+`</w:tr><w:tr>`+cell("Fundy")+cell("16 m")+`</w:tr>`+
+			`<w:tr><w:tc><w:tcPr><w:vMerge/></w:tcPr><w:p/></w:tc>`+cell("9 m")+`</w:tr></w:tbl>`))
+	want := "h:Tides\np:The range is <17 metres\nli:Boots\ntr:Port | Range\ntr:Fundy | 16 m\ntr:Fundy | 9 m\np:At spring tide."
 	if sketch(doc) != want || doc.Title != "Tides" || doc.Author != "Harbour office" || len(doc.Links) != 1 || doc.Blocks[4].Context != "Port | Range" {
 		t.Errorf("%s\n%+v", sketch(doc), doc)
 	}

@@ -26,7 +26,7 @@ type wordFile struct {
 	page       bytes.Buffer
 	paragraphs []*wordParagraph // open ones: a text box nests them
 	lists      []string         // the tags of the open lists
-	rows       []int            // how many each open table has had
+	tables     []*wordTable     // open ones
 	cell       bool             // a cell's start tag is still open, to take attributes
 	run        struct{ bold, italic, hidden, inText bool }
 }
@@ -42,6 +42,20 @@ type wordFormat struct {
 type wordParagraph struct {
 	wordFormat
 	html strings.Builder
+}
+
+type wordTable struct {
+	rows, column, span int
+	cells              map[int]string // by column: the text of the latest cell that was not merged upwards
+	merged             bool           // the open cell is
+}
+
+// table returns the innermost open table.
+func (w *wordFile) table() *wordTable {
+	if len(w.tables) == 0 {
+		return &wordTable{cells: map[int]string{}}
+	}
+	return w.tables[len(w.tables)-1]
 }
 
 func readWord(content []byte, url string) (*Document, error) {
@@ -256,18 +270,20 @@ func (w *wordFile) start(e xml.StartElement, p *wordParagraph) {
 		fmt.Fprintf(&p.html, `<a href="%s">`, html.EscapeString(cmp.Or(w.links[xmlAttr(e, "id")], "#")))
 	case "tbl":
 		w.write("<table>")
-		w.rows = append(w.rows, 0)
+		w.tables = append(w.tables, &wordTable{cells: map[int]string{}})
 	case "tr":
-		if n := len(w.rows); n > 0 {
-			w.rows[n-1]++
-		}
+		w.table().rows++
+		w.table().column = 0
 		w.write("<tr>")
 	case "tc":
 		w.write("<" + w.cellTag())
-		w.cell = true
+		w.cell, w.table().span, w.table().merged = true, 1, false
+	case "vMerge":
+		w.table().merged = value != "restart"
 	case "gridSpan":
 		if span, _ := strconv.Atoi(value); w.cell {
 			fmt.Fprintf(&w.page, " colspan=%d", span)
+			w.table().span = span
 		}
 	default:
 		p.read(e)
@@ -275,7 +291,7 @@ func (w *wordFile) start(e xml.StartElement, p *wordParagraph) {
 }
 
 func (w *wordFile) cellTag() string {
-	if n := len(w.rows); n > 0 && w.rows[n-1] == 1 {
+	if w.table().rows == 1 {
 		return "th"
 	}
 	return "td"
@@ -288,12 +304,17 @@ func (w *wordFile) end(name string, p *wordParagraph) {
 	case "hyperlink":
 		p.html.WriteString("</a>")
 	case "tc":
+		table := w.table()
+		if table.merged { // so that each row can be quoted alone
+			w.write(table.cells[table.column])
+		}
+		table.column += table.span
 		w.write("</" + w.cellTag() + ">")
 	case "tr":
 		w.write("</tr>")
 	case "tbl":
 		w.write("</table>")
-		w.rows = w.rows[:max(0, len(w.rows)-1)]
+		w.tables = w.tables[:max(0, len(w.tables)-1)]
 	case "p":
 		w.paragraphs = w.paragraphs[:max(0, len(w.paragraphs)-1)]
 		w.writeParagraph(p)
@@ -308,9 +329,14 @@ func (w *wordFile) writeParagraph(p *wordParagraph) {
 		name = style.style
 	}
 	switch {
-	case p.html.Len() == 0:
-	case len(w.rows) > 0:
+	case len(w.tables) > 0:
+		if table := w.table(); w.cell && !table.merged {
+			if table.cells[table.column] = ""; p.html.Len() <= 300 {
+				table.cells[table.column] = p.html.String()
+			}
+		}
 		w.write(p.html.String() + " ")
+	case p.html.Len() == 0:
 	case f.heading > 0:
 		w.write(fmt.Sprintf("<h%d>%s</h%[1]d>", min(f.heading, 6), &p.html))
 	case f.list != "" && f.list != "0":

@@ -58,6 +58,9 @@ func newTransport(dial func(context.Context, string, string) (net.Conn, error), 
 		IdleConnTimeout:        30 * time.Second,
 		TLSHandshakeTimeout:    time.Minute,
 		MaxResponseHeaderBytes: 1 << 20,
+		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, resp *http.Response) error {
+			return proxyAnswer(resp)
+		},
 	}
 }
 

@@ -175,12 +175,20 @@ func tunnel(ctx context.Context, via *url.URL, address string) (net.Conn, error)
 	_ = req.Write(conn) // a failure shows in the reading
 	// The client speaks first in TLS and WebSockets, so nothing past the reply is buffered.
 	resp, err := http.ReadResponse(bufio.NewReader(conn), req) //nolint:bodyclose // the body is the tunnel
-	if err == nil && resp.StatusCode != http.StatusOK {
-		err = fmt.Errorf("the proxy answered HTTP %d", resp.StatusCode)
+	if err == nil {
+		err = proxyAnswer(resp)
 	}
 	if err != nil {
 		conn.Close()
 		return nil, err
 	}
 	return conn, nil
+}
+
+// proxyAnswer keeps a proxy's refusal of a tunnel from being taken for the site's.
+func proxyAnswer(resp *http.Response) error {
+	if resp.StatusCode == http.StatusOK {
+		return nil
+	}
+	return fmt.Errorf("the proxy answered HTTP %d %s; check the address, and HTTPS_PROXY", resp.StatusCode, http.StatusText(resp.StatusCode))
 }

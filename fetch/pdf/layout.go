@@ -90,54 +90,6 @@ func commonest(counts map[float64]int) (best float64) {
 	return best
 }
 
-// withoutFurniture drops page numbers and running heads: lines that stand apart
-// at a page's top or foot, and recur in the same place but for their numbers.
-func (l *layout) withoutFurniture(pages [][]line) [][]line {
-	type place struct {
-		y    float64
-		text string
-	}
-	placeOf := func(ln line) place {
-		return place{math.Round(ln.y / 4), strings.Trim(ln.text, "0123456789ivx -–/")}
-	}
-	edges := make([][]int, len(pages))
-	seen, heights := map[place]int{}, map[float64]int{}
-	for n, lines := range pages {
-		if len(lines) < 2 {
-			continue
-		}
-		order := make([]int, len(lines))
-		for i := range order {
-			order[i] = i
-		}
-		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(lines[a].y, lines[b].y) })
-		for _, pair := range [][2]int{{order[0], order[1]}, {order[len(order)-1], order[len(order)-2]}} {
-			edge := lines[pair[0]]
-			if math.Abs(edge.y-lines[pair[1]].y) > 1.3*l.leading*l.body && edge.size <= l.body*1.1 {
-				edges[n] = append(edges[n], pair[0])
-				seen[placeOf(edge)]++
-			}
-		}
-	}
-	for p, n := range seen {
-		if n >= 3 {
-			heights[p.y] += n
-		}
-	}
-	kept := make([][]line, len(pages))
-	for n, lines := range pages {
-		for i, ln := range lines {
-			p := placeOf(ln)
-			// A short chapter's head is seen once, but where those of the others are.
-			recurs := seen[p] >= 3 || p.text == "" && seen[p] >= 2 || heights[p.y] >= max(3, len(pages)/3) && !reflow.Ended(ln.text)
-			if !recurs || !slices.Contains(edges[n], i) {
-				kept[n] = append(kept[n], ln)
-			}
-		}
-	}
-	return kept
-}
-
 // continues reports whether line i belongs to the paragraph that began at
 // start, and whose lines reach as far as right.
 func (l *layout) continues(lines []line, start, i int, right float64) bool {

@@ -3,6 +3,7 @@ package pdf
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -12,6 +13,7 @@ import (
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/responses"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/forage/forage/internal/text"
@@ -58,6 +60,7 @@ func readLines(engine pdfium.Pdfium, page requests.Page) ([]line, error) {
 		for first <= last && units[last] == ' ' {
 			last--
 		}
+		m.raiseExponents(units, first, last)
 		if words := tidy(string(utf16.Decode(units[first : last+1]))); words != "" {
 			l := m.measure(first, last)
 			l.text, l.split = words, split
@@ -103,19 +106,32 @@ type measurer struct {
 	aligned bool // the text has one unit for each of the page's characters
 }
 
-// glyph measures the character at a place in the page's text; it is zero if that fails.
-func (m measurer) glyph(index int) line {
-	if !m.aligned {
-		char, err := m.engine.FPDFText_GetCharIndexFromTextIndex(&requests.FPDFText_GetCharIndexFromTextIndex{TextPage: m.page, NTextIndex: index})
-		if err != nil {
-			return line{}
-		}
-		index = char.CharIndex
+// char returns the number of the character at a place in the page's text.
+func (m measurer) char(place int) int {
+	if m.aligned {
+		return place
 	}
-	origin, err1 := m.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: m.page, Index: index})
-	font, err2 := m.engine.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: m.page, Index: index})
-	matrix, err3 := m.engine.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: m.page, Index: index})
-	if err1 != nil || err2 != nil || err3 != nil {
+	char, err := m.engine.FPDFText_GetCharIndexFromTextIndex(&requests.FPDFText_GetCharIndexFromTextIndex{TextPage: m.page, NTextIndex: place})
+	if err != nil {
+		return -1
+	}
+	return char.CharIndex
+}
+
+// origin and glyph give zeros for what cannot be measured.
+func (m measurer) origin(place int) responses.FPDFText_GetCharOrigin {
+	origin, err := m.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: m.page, Index: m.char(place)})
+	if err != nil {
+		return responses.FPDFText_GetCharOrigin{}
+	}
+	return *origin
+}
+
+func (m measurer) glyph(place int) line {
+	origin, index := m.origin(place), m.char(place)
+	font, err1 := m.engine.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: m.page, Index: index})
+	matrix, err2 := m.engine.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: m.page, Index: index})
+	if err1 != nil || err2 != nil {
 		return line{}
 	}
 	size := math.Abs(font.FontSize) * math.Hypot(float64(matrix.Matrix.C), float64(matrix.Matrix.D))
@@ -131,6 +147,28 @@ func (m measurer) measure(first, last int) line {
 	}
 	l.left, l.right = min(a.left, b.left), max(a.right, b.right)
 	return l
+}
+
+// raiseExponents respells the raised digits at the end of each number in a
+// line, lest 10⁶ be read as 106, or a year run into its footnote's mark.
+func (m measurer) raiseExponents(units []uint16, first, last int) {
+	const plain, raised = "0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻"
+	digit := func(i int) bool { return i <= last && units[i] >= '0' && units[i] <= '9' }
+	for start, end := first, first; start <= last; start = end + 1 {
+		for end = start; digit(end) || end > start && digit(end+1) && (units[end] == '-' || units[end] == '−'); {
+			end++
+		}
+		if end-start < 2 {
+			continue
+		}
+		base := m.origin(start).Y
+		if m.origin(end-1).Y-base < 1 || m.glyph(end-1).size > m.glyph(start).size*0.95 {
+			continue
+		}
+		for i := end - 1; i > start && m.origin(i).Y-base >= 1; i-- {
+			units[i] = uint16([]rune(raised)[slices.Index([]rune(plain), rune(units[i]))])
+		}
+	}
 }
 
 // legible reports whether there is text, beyond the page numbers or the noise that a scan may have.

@@ -39,7 +39,8 @@ func TestRead(t *testing.T) {
 			set(10, 660, "Most coasts have two high tides a day, since the gravi-", "tation of the Moon pulls on both sides of the well-", "known Earth.")+
 			set(10, 600, "The well-known range at Fundy is the greatest in the", "world, and at a spring tide it comes to as much as"),
 		furniture(2)+set(10, 700, "sixteen metres. Hull has seven.")+set(10, 660, "- Boots", "- A tide table"),
-		furniture(3)+set(10, 700, "Low water follows six hours later."),
+		furniture(3)+set(10, 700, "Low water follows six hours later.")+
+			"BT /F 10 Tf 72 600 Td (The bay holds 10) Tj /F 7 Tf 4 Ts (11) Tj /F 10 Tf 0 Ts ( tonnes.) Tj ET",
 	), "file:///tides.pdf")
 	if err != nil {
 		t.Fatal(err)
@@ -55,6 +56,7 @@ func TestRead(t *testing.T) {
 2 Boots
 2 A tide table
 3 Low water follows six hours later.
+3 The bay holds 10¹¹ tonnes.
 `; got != want || doc.Title != "Tides" {
 		t.Errorf("title %q\n%s", doc.Title, got)
 	}
@@ -80,6 +82,19 @@ func TestTidy(t *testing.T) {
 		if got := tidy(raw); got != want {
 			t.Errorf("%q: %q", raw, got)
 		}
+	}
+}
+
+func TestFiguresAreNoFurniture(t *testing.T) {
+	var pages [][]line
+	for n := range 5 {
+		pages = append(pages, []line{
+			{text: fmt.Sprint("Section ", n), y: 700, size: 10},
+			{text: fmt.Sprint("The year's total was ", 100*n), y: 500, size: 10},
+		})
+	}
+	if blocks := layOut(pages, ""); len(blocks) != 10 {
+		t.Errorf("got %v", blocks)
 	}
 }
 
