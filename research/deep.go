@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/event"
@@ -52,8 +51,8 @@ func (r *run) deep(ctx context.Context) (outcome, error) {
 	var sections []cite.Answer
 	var shown []passage.Passage
 	streamed, quotesOnly := 0, true
-	for i, wait := range r.dispatch(ctx, tasks) {
-		section := wait()
+	for i, writing := range r.dispatch(ctx, tasks) {
+		section, _ := writing.wait()
 		if !section.answered {
 			unanswered = append(unanswered, tasks[i].question)
 			continue
@@ -100,32 +99,31 @@ func (r *run) share(usual, sections int) int {
 }
 
 // dispatch starts a sub-agent for each task, in order and as many at once as
-// the model's server takes. Each function waits for one's section.
-func (r *run) dispatch(ctx context.Context, tasks []task) []func() outcome {
-	info, _ := r.model() // a model that failed has stopped the run
-	waits := make([]func() outcome, len(tasks))
-	for i, t := range tasks {
-		waits[i] = sync.OnceValue(func() outcome {
-			ctx := apart(ctx, t.question)
-			if r.Model != nil && r.budget.left() > (len(tasks)-i)*sectionBudget {
-				t.passages = r.findings(ctx, t)
-			}
-			return r.write(ctx, t)
-		})
-	}
-	queue := make(chan func() outcome, len(waits))
-	for _, wait := range waits {
-		queue <- wait
+// the model's server takes.
+func (r *run) dispatch(ctx context.Context, tasks []task) []*future[outcome] {
+	info, _ := r.loaded.wait() // a model that failed has stopped the run
+	sections := make([]*future[outcome], len(tasks))
+	queue := make(chan int, len(tasks))
+	for i := range tasks {
+		sections[i] = newFuture[outcome]()
+		queue <- i
 	}
 	close(queue)
 	for range max(1, info.Parallel) {
 		go func() {
-			for work := range queue {
-				work()
+			for i := range queue {
+				sections[i].fill(func() (outcome, error) {
+					t := tasks[i]
+					ctx := apart(ctx, t.question)
+					if r.budget.left() > (len(tasks)-i)*sectionBudget {
+						t.passages = r.findings(ctx, t)
+					}
+					return r.write(ctx, t), nil
+				})
 			}
 		}()
 	}
-	return waits
+	return sections
 }
 
 // apart returns a context for a sub-agent. Its events carry its name, and its

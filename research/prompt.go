@@ -29,7 +29,7 @@ func ask(prompt string) []llm.Message { return []llm.Message{{Role: llm.User, Co
 func (r *run) today() string { return "Today is " + r.report.Created.Format("2 January 2006") + "." }
 
 func (r *run) planPrompt() string {
-	return fmt.Sprintf("%s\n%s\nWrite %d short, different web search queries to answer it, in %s. Reply as JSON: {\"queries\":[...]}",
+	return fmt.Sprintf("%s\n%s\nList %d different search phrases of 3 to 6 words, in %s, each on another aspect of it. Reply as one line of JSON: {\"queries\":[\"...\",\"...\"]}",
 		r.today(), r.asked(r.req.Question), minQueries, r.language())
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/forage/forage/event"
@@ -15,8 +14,12 @@ import (
 	"github.com/forage/forage/search"
 )
 
-// readGrace is how long the other pages get once half are in and they answer.
-const readGrace = 1500 * time.Millisecond
+const (
+	// readGrace is how long the other pages get once half are in and they answer.
+	readGrace = 1500 * time.Millisecond
+	// readPatience is how long they get if those do not.
+	readPatience = 8 * readGrace
+)
 
 var (
 	errSlow     = errors.New("too slow: the run went on without it")
@@ -25,7 +28,11 @@ var (
 
 // page reads a page that forage picked, once a run.
 func (r *run) page(ctx context.Context, result search.Result) (*extract.Document, error) {
-	read, _ := r.reads.LoadOrStore(pageKey(result.URL), sync.OnceValues(func() (*extract.Document, error) {
+	read := newFuture[*extract.Document]()
+	if earlier, begun := r.reads.LoadOrStore(pageKey(result.URL), read); begun {
+		return earlier.(*future[*extract.Document]).wait()
+	}
+	read.fill(func() (*extract.Document, error) {
 		event.Emit(ctx, event.Event{Kind: event.Found, URL: result.URL, Title: result.Title})
 		doc, err := r.fetch(ctx, fetch.Request{URL: result.URL})
 		if err != nil && ctx.Err() != nil {
@@ -39,8 +46,8 @@ func (r *run) page(ctx context.Context, result search.Result) (*extract.Document
 		}
 		announce(ctx, doc)
 		return doc, nil
-	}))
-	return read.(func() (*extract.Document, error))()
+	})
+	return read.wait()
 }
 
 // fetch returns the run's own copy of a page, without what it has no use for.
@@ -97,6 +104,7 @@ func (r *run) readAll(ctx context.Context, t topic, picks []pick) []*extract.Doc
 	}
 
 	var grace <-chan time.Time
+	var waited time.Duration
 wait:
 	for finished, failed := 0, 0; finished < len(state); {
 		if grace == nil && 2*finished >= len(state) {
@@ -112,7 +120,7 @@ wait:
 				start()
 			}
 		case <-grace:
-			if grace = nil; r.answers(ctx, t.question, pages(state)) {
+			if grace, waited = nil, waited+readGrace; waited >= readPatience || r.answers(ctx, t.question, pages(state)) {
 				break wait
 			}
 		case <-ctx.Done():

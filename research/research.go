@@ -50,9 +50,9 @@ type run struct {
 	began   time.Time
 	steps   *steps
 	budget  *budget
-	earlier *Report                  // the run that this one follows up
-	model   func() (llm.Info, error) // waits for the writer to load
-	reads   sync.Map                 // of func() (*extract.Document, error), by URL
+	earlier *Report           // the run that this one follows up
+	loaded  *future[llm.Info] // the writer, once it is ready
+	reads   sync.Map          // of *future[*extract.Document], by page
 
 	mu     sync.Mutex
 	report *Report
@@ -109,7 +109,8 @@ func (r *run) prepareModels(ctx context.Context, stop context.CancelCauseFunc) {
 		r.FastModel = r.Model
 	}
 	r.FastModel, r.Model = r.budget.watch(r.steps.watch(r.FastModel)), r.budget.watch(r.steps.watch(r.Model))
-	r.model = sync.OnceValues(func() (llm.Info, error) {
+	r.loaded = newFuture[llm.Info]()
+	go r.loaded.fill(func() (llm.Info, error) {
 		if r.Model == nil {
 			return llm.Info{}, nil
 		}
@@ -124,7 +125,6 @@ func (r *run) prepareModels(ctx context.Context, stop context.CancelCauseFunc) {
 		}
 		return info, err
 	})
-	go func() { _, _ = r.model() }()
 }
 
 // answer is a quick or a standard run.

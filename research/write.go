@@ -81,7 +81,7 @@ func (r *run) write(ctx context.Context, t task) outcome {
 	if r.Model == nil {
 		return t.quote(ctx)
 	}
-	_, _ = r.model() // so that it is named first; draft meets any error
+	_, _ = r.loaded.wait() // so that it is named first; draft meets any error
 	stage(ctx, "write")
 	if r.req.Instruction != "" {
 		t.reply = instructedTokens
@@ -138,7 +138,8 @@ func (r *run) draft(ctx context.Context, model llm.Model, t task) (*cite.Draft, 
 	}
 }
 
-// fit drops the weakest passages until the call fits the window and the run's budget.
+// fit cuts the weakest passage to its best sentence, or drops it, until the
+// call fits the window and the run's budget.
 func (r *run) fit(t task, window int) (*cite.Dossier, llm.Request, error) {
 	room, tight := window, errNoRoom
 	if left := r.budget.left(); left < room {
@@ -151,8 +152,15 @@ func (r *run) fit(t task, window int) (*cite.Dossier, llm.Request, error) {
 		if over <= 0 {
 			return dossier, request, nil
 		}
-		for ; over > 0 && len(t.passages) > 0; t.passages = t.passages[:len(t.passages)-1] {
-			over -= llm.Tokens(t.passages[len(t.passages)-1].Text)
+		for t.passages = slices.Clone(t.passages); over > 0 && len(t.passages) > 0; {
+			weakest := &t.passages[len(t.passages)-1]
+			over -= llm.Tokens(weakest.Text)
+			if weakest.Text == weakest.Best {
+				t.passages = t.passages[:len(t.passages)-1]
+			} else {
+				weakest.Text = weakest.Best
+				over += llm.Tokens(weakest.Text)
+			}
 		}
 	}
 	return nil, llm.Request{}, tight

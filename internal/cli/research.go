@@ -104,6 +104,8 @@ func (c *cli) takeSources(req *research.Request) (err error) {
 
 // research runs a request with progress, and prints its report.
 func (c *cli) research(ctx context.Context, req research.Request, output string) error {
+	ctx, cancel := c.cancellable(ctx, &req)
+	defer cancel()
 	c.offerModel(ctx)
 	door, err := c.app.Forage(ctx)
 	if err != nil {

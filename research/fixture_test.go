@@ -1,0 +1,172 @@
+package research
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/search"
+)
+
+const (
+	question = "When did the Harwick tram line open?"
+	opened   = "The Harwick tram line opened in 1911 with twelve stops."
+	closed   = "The Harwick tram line closed in 1958, when buses took over its route."
+	plan     = `{"queries":["Harwick tram opening","Harwick tram closure buses","Harwick tram stops","Harwick tram route","penguin breeding colonies"]}`
+)
+
+// web is a search provider and a fetcher over pages in memory.
+type web struct {
+	urls    []string
+	pages   map[string]*extract.Document
+	stalled string // a URL that never answers
+	down    error  // what every search gives
+	byQuery map[string][]string
+
+	mu       sync.Mutex
+	searches []string
+	fetches  []string
+}
+
+func newWeb(texts ...string) *web {
+	w := &web{pages: map[string]*extract.Document{}}
+	for i, content := range texts {
+		w.add(fmt.Sprintf("https://site%d.example/page", i), content)
+	}
+	return w
+}
+
+func (w *web) add(url, content string) *extract.Document {
+	doc := extract.Plain(content, url)
+	doc.Title, doc.FetchedAt = "Local history", time.Now()
+	w.urls, w.pages[url] = append(w.urls, url), doc
+	return doc
+}
+
+func (w *web) Name() string { return "test" }
+
+func (w *web) Search(_ context.Context, q search.Query) (results []search.Result, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.searches = append(w.searches, q.Text)
+	urls, special := w.byQuery[q.Text]
+	if !special {
+		urls = w.urls
+	}
+	for _, url := range urls {
+		results = append(results, search.Result{URL: url, Title: "Result"})
+	}
+	if w.down != nil {
+		return nil, w.down
+	}
+	return results, nil
+}
+
+func (w *web) Fetch(ctx context.Context, r fetch.Request) (*extract.Document, error) {
+	w.mu.Lock()
+	w.fetches = append(w.fetches, r.URL)
+	w.mu.Unlock()
+	if r.URL == w.stalled {
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	if doc := w.pages[r.URL]; doc != nil {
+		return doc, nil
+	}
+	return nil, errors.New("HTTP 404")
+}
+
+func (w *web) parts(t *testing.T) Parts {
+	t.Helper()
+	local, err := fetch.New(fetch.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Parts{Search: w, Fetch: w, Local: local}
+}
+
+// memory is a Memory that keeps everything, and finds every page that is not private.
+type memory struct {
+	mu      sync.Mutex
+	steps   map[string][]byte
+	reports []*Report
+	broken  error
+}
+
+func (m *memory) Begin(context.Context, Request) error { return nil }
+
+func (m *memory) Steps(_ context.Context, id string) (map[string][]byte, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	steps := map[string][]byte{}
+	for key, result := range m.steps {
+		if name, ok := strings.CutPrefix(key, id); ok {
+			steps[name] = result
+		}
+	}
+	return steps, nil
+}
+
+func (m *memory) SaveStep(_ context.Context, id, name string, result []byte) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.steps == nil {
+		m.steps = map[string][]byte{}
+	}
+	m.steps[id+name] = result
+	return m.broken
+}
+
+func (m *memory) Finish(_ context.Context, report *Report, _ []*extract.Document) error {
+	m.reports = append(m.reports, report)
+	return m.broken
+}
+
+func (m *memory) Report(_ context.Context, _, id string) (*Report, error) {
+	if i := slices.IndexFunc(m.reports, func(r *Report) bool { return r.ID == id }); i >= 0 {
+		return m.reports[i], nil
+	}
+	return nil, ErrNotFound
+}
+
+func (m *memory) Sources(ctx context.Context, owner, id string) ([]*extract.Document, error) {
+	report, err := m.Report(ctx, owner, id)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(report.Documents), nil
+}
+
+func (m *memory) Pages(context.Context, string, string, int) (pages []*extract.Document, _ error) {
+	for _, report := range m.reports {
+		if !report.Private {
+			pages = append(pages, report.Documents...)
+		}
+	}
+	return distinct(pages), nil
+}
+
+func mustRun(t *testing.T, parts Parts, req Request) *Report {
+	t.Helper()
+	report, err := Run(t.Context(), parts, req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func wantText(t *testing.T, got string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if unwanted, absent := strings.CutPrefix(want, "!"); strings.Contains(got, unwanted) == absent {
+			t.Errorf("want %q in:\n%s", want, got)
+		}
+	}
+}
