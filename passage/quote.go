@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/forage/forage/internal/rank"
@@ -43,6 +44,9 @@ func (p *picker) best(i, from, to int) string {
 	sameBlock := func(j int) bool { return j >= from && j <= to && p.Units[j].Block == p.Units[i].Block }
 	if p.Units[i].Leans && sameBlock(i-1) {
 		first--
+	}
+	if sameBlock(i+1) && p.Units[i+1].Leans && slices.Index(p.picks, i+1) == slices.Index(p.picks, i)+1 {
+		last++ // the runner-up goes on about the same thing
 	}
 	for p.introduces(last) && sameBlock(last+1) {
 		last++

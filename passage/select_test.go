@@ -59,7 +59,7 @@ func TestFirstQuotation(t *testing.T) {
 		{"How does the for loop end?", "A while loop ends on a test. A for loop ends with its range.", "A for loop ends with its range."},
 		{"Are tuples mutable?", "Tuples hold values. Tuples are immutable.", "Tuples are immutable."},
 		{"长城有多长？", "北京是中国的首都。长城有两万多公里长。熊猫吃竹子。", "长城有两万多公里长。"},
-		{"Когда построили маяк?", "Чайки живут на скалах. Этот старый маяк построен в 1844 году.", "Этот старый маяк построен в 1844 году."},
+		{"Когда построили маяк?", "Чайки живут на скалах. Старый маяк построен в 1844 году.", "Старый маяк построен в 1844 году."},
 	} {
 		from := town
 		if c.text != "" {

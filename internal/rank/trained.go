@@ -5,67 +5,67 @@ package rank
 // Trained is the model in use. Only the benchmark changes it, to cross-validate.
 var Trained = Model{
 	First: Vector{
-		0.667,  // cover
-		1.075,  // exact
-		1.768,  // labelled
-		0.436,  // before
-		1.826,  // window
-		1.798,  // wide
-		-0.028, // phrase
-		0.706,  // page
-		-0.390, // title
-		1.053,  // named
-		1.018,  // lead
-		-0.688, // depth
-		1.979,  // rank
-		-0.419, // length
-		2.452,  // kind
-		1.034,  // names
-		1.870,  // headline
-		0.515,  // salient
-		0.882,  // place
+		0.809,  // cover
+		1.121,  // exact
+		1.700,  // labelled
+		0.323,  // before
+		1.816,  // window
+		1.796,  // wide
+		-0.019, // phrase
+		0.698,  // page
+		-0.340, // title
+		1.095,  // named
+		1.031,  // lead
+		-0.642, // depth
+		1.970,  // rank
+		-0.422, // length
+		2.443,  // kind
+		1.026,  // names
+		1.932,  // headline
+		0.513,  // salient
+		0.881,  // place
 	},
 	Second: Vector{
-		0.430,  // cover
-		1.112,  // exact
-		1.825,  // labelled
-		1.071,  // before
-		1.521,  // window
-		1.507,  // wide
-		-0.003, // phrase
-		0.666,  // page
-		-0.775, // title
-		1.422,  // named
-		0.837,  // lead
-		-0.642, // depth
-		1.805,  // rank
-		-0.446, // length
-		2.366,  // kind
-		1.044,  // names
-		1.710,  // headline
-		0.435,  // salient
-		0.751,  // place
-		-0.362, // previous
-		0.529,  // next
-		1.005,  // hop
-		-0.123, // echo
-		1.570,  // hop title
-		1.983,  // hop rest
-		1.438,  // hop lead
-		1.320,  // hop kind
+		0.529,  // cover
+		1.143,  // exact
+		1.757,  // labelled
+		0.993,  // before
+		1.576,  // window
+		1.515,  // wide
+		-0.012, // phrase
+		0.654,  // page
+		-0.705, // title
+		1.467,  // named
+		0.824,  // lead
+		-0.619, // depth
+		1.817,  // rank
+		-0.444, // length
+		2.353,  // kind
+		1.038,  // names
+		1.777,  // headline
+		0.432,  // salient
+		0.736,  // place
+		-0.458, // previous
+		0.467,  // next
+		1.013,  // hop
+		-0.169, // echo
+		1.543,  // hop title
+		1.932,  // hop rest
+		1.479,  // hop lead
+		1.251,  // hop kind
 	},
 	Answers: Signs{
-		-4.476, // bias
-		2.342,  // unit
-		3.502,  // window
-		1.188,  // wide
-		-1.201, // count
-		0.919,  // found
-		0.200,  // names
-		-0.076, // title
-		3.233,  // phrase
-		0.339,  // length
-		0.257,  // agree
-		-4.341, // missing
+		-4.471, // bias
+		2.215,  // unit
+		3.537,  // window
+		1.241,  // wide
+		-1.172, // count
+		0.915,  // found
+		0.195,  // names
+		-0.091, // title
+		3.212,  // phrase
+		0.336,  // length
+		0.327,  // agree
+		-4.348, // missing
 	},
 }
