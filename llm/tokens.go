@@ -18,6 +18,8 @@ func Tokens(s string) int {
 			tails += max(0, length-3)
 			if isEnglish(s[i : i+length]) {
 				english++
+			} else if s[i] <= 'Z' && length > 3 { // names are rare words, and break up
+				n += 0.45
 			}
 			i += length
 			continue
@@ -34,7 +36,7 @@ func Tokens(s string) int {
 	}
 	// An English word is mostly one token, however long; one of another language is several.
 	foreign := max(0, 1-float64(english)/float64(words+1)/0.08)
-	return int(n+float64(words)*(1.05+0.2*foreign)+float64(tails)*(0.1+0.33*foreign)) + 1
+	return int(n+float64(words)*(1.03+0.18*foreign)+float64(tails)*(0.08+0.34*foreign)) + 1
 }
 
 // wordLength measures the ASCII word that s starts with. A capital starts a new

@@ -229,7 +229,7 @@ func (w *watched) Read(p []byte) (int, error) {
 		default:
 		}
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = w.explain(err, fmt.Errorf("lost the connection to %s", w.client.Address()))
 	}
 	return n, err
