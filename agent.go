@@ -38,7 +38,7 @@ func (f *Forage) Tools(o ToolOptions) ([]tool.Tool, error) {
 	if i := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == "search_and_fetch" }); i > 0 {
 		tools = slices.Concat(tools[i:i+1], tools[:i], tools[i+1:])
 	}
-	return tools, nil
+	return append(tools, f.MemoryTools(o.Owner)...), nil
 }
 
 // Agent returns an agent. With no Model it runs on the default one, and fails

@@ -19,7 +19,8 @@ type Chat struct {
 type turn struct {
 	Message string  `json:"message"`
 	Steps   []*step `json:"steps,omitempty"`
-	Answer  string  `json:"answer"`
+	Answer  string  `json:"answer"` // in plain words, for the model
+	Content string  `json:"content"`
 	Hidden  bool    `json:"hidden,omitempty"` // from the model, to fit its window
 }
 
@@ -27,7 +28,6 @@ type turn struct {
 type step struct {
 	Thought string  `json:"thought,omitempty"`
 	Calls   []*call `json:"calls"`
-	Enough  bool    `json:"-"` // it read pages that seem to answer
 	Hidden  bool    `json:"hidden,omitempty"`
 }
 
@@ -40,15 +40,29 @@ type call struct {
 	passages []passage.Passage
 }
 
-// Exchange is a message of a chat, and its answer in plain words.
-type Exchange struct{ Message, Answer string }
+// Exchange is a message of a chat, and its answer.
+type Exchange struct {
+	Message string `json:"message"`
+	Content string `json:"content"` // as in [Result]
+}
 
 // Exchanges returns the chat so far.
 func (c *Chat) Exchanges() (exchanges []Exchange) {
 	for _, t := range c.turns {
-		exchanges = append(exchanges, Exchange{t.Message, t.Answer})
+		exchanges = append(exchanges, Exchange{t.Message, t.Content})
 	}
 	return exchanges
+}
+
+// URLs returns the addresses of the pages that the chat has read.
+func (c *Chat) URLs() (urls []string) {
+	for _, t := range c.turns {
+		for _, p := range t.passages() {
+			urls = append(urls, p.Doc.URL)
+		}
+	}
+	slices.Sort(urls)
+	return slices.Compact(urls)
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -96,8 +110,8 @@ func (c *call) read(passages []passage.Passage) {
 	}
 }
 
-// record returns the call and its result as one line of evidence.
-func (c *call) record() string { return c.Name + " " + string(c.Arguments) + " gave " + c.Result }
+// record returns the result as evidence. The arguments are a model's words, and back nothing.
+func (c *call) record() string { return c.Name + " gave " + c.Result }
 
 func (t *turn) passages() (passages []passage.Passage) {
 	for _, s := range slices.Backward(t.Steps) {

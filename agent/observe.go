@@ -35,25 +35,23 @@ func (r *run) observe(s *step, c *call, result tool.Result) {
 	arguments, _ := decode(string(c.Arguments)).(map[string]any)
 	query := passage.Query{Question: r.turn.Message, Chars: chars}
 	// A short first message says best what is wanted. Later, the model knows more.
-	opening := len(r.chat.turns) == 0 && len(r.turn.Steps) == 1 && len(s.Calls) == 1 && len(r.turn.Message) < 300 && !strings.Contains(r.turn.Message, "://")
+	opening := r.standsAlone() && len(r.turn.Steps) == 1 && len(s.Calls) == 1
 	if asked := str(arguments["query"]); asked != "" && !opening {
 		query.Question, query.Also = asked, []string{r.turn.Message}
 	}
+	o := r.tools.named(c.Name)
 	paged := arguments["start_index"] != nil && str(arguments["start_index"]) != "0"
 
 	switch {
 	case len(docs) == 0:
 		c.Result = cmp.Or(r.relevant(whole, chars), "(nothing)")
-		o := r.tools.named(c.Name)
 		c.Value = whole != "" && (!o.OpenWorld || !o.ReadOnly) // not "no results"
 	case !slices.ContainsFunc(docs, func(doc *extract.Document) bool { return !doc.Snippet }):
 		c.read(snippets(docs, chars))
 		c.Result = r.list(c.passages)
 	case paged || whole != "" && utf8.RuneCountInString(whole) <= chars:
-		s.Enough = true
 	default:
 		selection := passage.Select(r.ctx, docs, query)
-		s.Enough = s.Enough || selection.Answers || len(r.turn.passages()) > 0
 		if selection.Answers || len(docs) > 1 {
 			c.read(selection.Passages)
 			c.Result = r.list(c.passages)
@@ -64,6 +62,11 @@ func (r *run) observe(s *step, c *call, result tool.Result) {
 		c.read(r.behind(c.Result, docs))
 	}
 	c.Shown = r.urls.fromResult(docs, c.Result)
+}
+
+// standsAlone reports whether the message would do as a query.
+func (r *run) standsAlone() bool {
+	return len(r.chat.turns) == 0 && len(r.turn.Message) < 300 && !strings.Contains(r.turn.Message, "://")
 }
 
 // behind returns the parts of docs that words were taken or drawn from.

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/forage/forage/cite"
@@ -12,7 +13,7 @@ import (
 
 const (
 	notInSources = "The sources do not say."
-	briefQuotes  = 3
+	briefQuotes  = 2
 )
 
 // pen takes an answer as it is written, and emits what may be shown of it.
@@ -140,7 +141,7 @@ func (r *run) admitValues(answer cite.Answer) cite.Answer {
 		s := &answer.Sentences[i]
 		for _, c := range r.values() {
 			id := slices.IndexFunc(answer.Evidence, func(e cite.Evidence) bool { return e.Text == c.record() })
-			if s.Verdict == cite.Unsupported && id >= 0 && (overlap(c.Result, s.Text) >= 0.5 || overlap(s.Text, c.Name+" "+c.record()) >= 0.5) {
+			if s.Verdict == cite.Unsupported && id >= 0 && gives(s.Text, c.Result) {
 				s.Verdict, s.Score, s.Reason = cite.Unclear, 0.5, "it rests on the result of "+c.Name
 				s.Evidence, s.Quote, s.Lead = []int{answer.Evidence[id].ID}, c.Result, ""
 			}
@@ -156,6 +157,26 @@ func (r *run) admitValues(answer cite.Answer) cite.Answer {
 		}
 	}
 	return cite.Join(answer)
+}
+
+// gives reports whether a sentence holds a result, a good part of it, or one of its figures rounded.
+func gives(sentence, result string) bool {
+	if overlap(result, sentence) >= 0.5 || overlap(sentence, result) >= 0.5 {
+		return true
+	}
+	figures := func(s string) []string {
+		return strings.FieldsFunc(strings.NewReplacer(", ", " ", `,"`, " ", ",", "").Replace(s), func(r rune) bool { return r != '.' && (r < '0' || r > '9') })
+	}
+	for _, figure := range figures(result) {
+		exact, err := strconv.ParseFloat(strings.Trim(figure, "."), 64)
+		for _, said := range figures(sentence) {
+			said = strings.Trim(said, ".")
+			if _, decimals, _ := strings.Cut(said, "."); err == nil && said == strconv.FormatFloat(exact, 'f', len(decimals), 64) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // overlap returns the share of the terms of s that are in other.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/llm"
 )
@@ -84,28 +85,29 @@ func (r *run) system() string {
 	return strings.TrimSpace(strings.Join(append(lines, r.opts.Instruction), "\n"))
 }
 
-// describe returns a tool's line in the prompt. A terse one only names the
-// optional parameters.
+// describe returns a tool's line in the prompt. A terse one leaves out what a
+// small model would only copy: the description of a lone parameter, and the
+// options of a tool that reads.
 func (o *offer) describe(terse bool) string {
 	var parameters []string
 	for _, name := range o.parameters {
-		schema, required := o.schema.Properties[name], slices.Contains(o.schema.Required, name)
-		if !required {
-			name += "?"
-		}
-		if required || !terse {
-			switch kind := typeOf(schema); {
-			case schema.Enum != nil:
-				name += " " + compact(schema.Enum)
-			case kind == "object" || kind == "array":
-				name += " " + compact(schema)
-			case schema.Description != "":
-				name += ": " + schema.Description
+		schema := o.schema.Properties[name]
+		if !slices.Contains(o.schema.Required, name) {
+			if name += "?"; terse && o.ReadOnly {
+				continue
 			}
+		}
+		switch kind := typeOf(schema); {
+		case schema.Enum != nil:
+			name += " " + compact(schema.Enum)
+		case kind == "object" || kind == "array":
+			name += " " + compact(schema)
+		case schema.Description != "" && (!terse || len(o.schema.Required) > 1):
+			name += ": " + schema.Description
 		}
 		parameters = append(parameters, name)
 	}
-	return fmt.Sprintf("- %s(%s) %s", o.Name, strings.Join(parameters, "; "), text.Line(o.Description))
+	return fmt.Sprintf("- %s(%s): %s", o.Name, strings.Join(parameters, "; "), text.Line(o.Description))
 }
 
 // schema returns the forms that the next reply may take. It is written out,
@@ -138,16 +140,26 @@ func (r *run) schema() json.RawMessage {
 }
 
 // offered returns the tools that the next turn may call. Left to choose, a small
-// model copies its last call for ever. So once it has pages that seem to answer,
-// it keeps only the tools that act and that the message names.
+// model copies its last call for ever. So a tool that has given it documents is
+// withdrawn, and once it has read pages it keeps only the tools that act and that
+// the message names.
 func (r *run) offered() toolbox {
-	switch {
-	case r.result.Forced:
+	if r.result.Forced {
 		return nil
-	case !r.small() || !slices.ContainsFunc(r.turn.Steps, func(s *step) bool { return s.Enough }):
-		return r.tools
 	}
-	return slices.DeleteFunc(slices.Clone(r.tools), func(o *offer) bool { return o.ReadOnly || overlap(o.Name, r.turn.Message) == 0 })
+	tools := slices.Clone(r.tools)
+	for _, s := range r.turn.Steps {
+		for _, c := range s.Calls {
+			if !r.small() || len(c.passages) == 0 {
+				continue
+			}
+			read := r.tools.named(c.Name).OpenWorld && slices.ContainsFunc(c.Pages, func(doc *extract.Document) bool { return !doc.Snippet })
+			tools = slices.DeleteFunc(tools, func(o *offer) bool {
+				return o.Name == c.Name || read && (o.ReadOnly || overlap(o.Name, r.turn.Message) == 0)
+			})
+		}
+	}
+	return tools
 }
 
 // object returns the schema of an object with just these properties.

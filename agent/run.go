@@ -73,7 +73,7 @@ func (r *run) finish() (*Result, error) {
 	if err != nil {
 		r.result.Error = err.Error()
 	} else {
-		r.result.Success = true
+		r.result.Success, r.turn.Content = true, r.result.Content
 		r.chat.turns = append(r.chat.turns, r.turn)
 	}
 	r.result.Inferences, r.result.Usage = r.meter.Total()

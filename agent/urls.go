@@ -3,12 +3,11 @@ package agent
 import (
 	"context"
 	"fmt"
-	"net/url"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/mention"
 )
 
 // urls holds the addresses that an agent and its sub-agents may reach. A model
@@ -18,39 +17,6 @@ type urls struct {
 	known   map[string]string // by key: the address as it was given
 	named   map[string]bool   // the keys and the hosts of those that the user gave
 	written strings.Builder   // the arguments of every call
-}
-
-var addresses = sync.OnceValue(func() (p struct{ full, bare *regexp.Regexp }) {
-	const rest = "(?:[^\\s<>\"`()\\[\\]，。]|\\([^\\s()]*\\)|\\[[0-9a-fA-F:]+\\])"
-	p.full = regexp.MustCompile(`(?i)https?://` + rest + `+`)
-	p.bare = regexp.MustCompile(`(?i)(?:https?://` + rest + `+|\b(?:[a-z0-9-]+\.)+[a-z]{2,}\b(?:[/:]` + rest + `*)?)`)
-	return p
-})
-
-// urlKey returns what identifies a page, and its host: the scheme, "www.", the
-// fragment and a last slash are left out.
-func urlKey(address string) (key, host string) {
-	u, err := url.Parse(withScheme(address))
-	if err != nil || u.Host == "" {
-		return "", ""
-	}
-	host = strings.ToLower(u.Host)
-	return strings.TrimPrefix(host, "www.") + strings.TrimSuffix(u.Path, "/") + "?" + u.RawQuery, host
-}
-
-func withScheme(address string) string {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
-		return "https://" + address
-	}
-	return address
-}
-
-func find(pattern *regexp.Regexp, s string) []string {
-	found := pattern.FindAllString(s, -1)
-	for i := range found {
-		found[i] = strings.TrimRight(found[i], ".,;:!?'*")
-	}
-	return found
 }
 
 func (c *Chat) knownURLs() *urls {
@@ -68,12 +34,12 @@ func (c *Chat) knownURLs() *urls {
 }
 
 func (u *urls) fromUser(message string) {
-	found := find(addresses().bare, message)
+	found := mention.Find(message, true)
 	u.add(found)
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for _, address := range found {
-		if key, host := urlKey(address); key != "" {
+		if key, host := mention.Key(address); key != "" {
 			u.named[key], u.named[host] = true, true
 		}
 	}
@@ -95,7 +61,7 @@ func (u *urls) fromResult(docs []*extract.Document, read string) (shown []string
 		}
 	}
 	u.mu.Lock()
-	for _, address := range find(addresses().full, read) {
+	for _, address := range mention.Find(read, false) {
 		if _, rest, _ := strings.Cut(strings.ToLower(address), "://"); !strings.Contains(u.written.String(), rest) {
 			shown = append(shown, address)
 		}
@@ -109,8 +75,8 @@ func (u *urls) add(found []string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for _, address := range found {
-		if key, _ := urlKey(address); key != "" && u.known[key] == "" {
-			u.known[key] = withScheme(address)
+		if key, _ := mention.Key(address); key != "" && u.known[key] == "" {
+			u.known[key] = mention.WithScheme(address)
 		}
 	}
 }
@@ -124,10 +90,10 @@ func (u *urls) admit(o *offer, arguments map[string]any) error {
 	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	key, host := urlKey(address)
+	key, host := mention.Key(address)
 	switch {
 	case !o.ReadOnly && u.named[host]:
-		arguments["url"] = withScheme(address)
+		arguments["url"] = mention.WithScheme(address)
 	case !o.ReadOnly:
 		return fmt.Errorf("%s reaches only the hosts that the user has named", o.Name)
 	case u.known[key] != "":
@@ -147,6 +113,6 @@ func Picked(ctx context.Context, address string) bool {
 	}
 	r.urls.mu.Lock()
 	defer r.urls.mu.Unlock()
-	key, _ := urlKey(address)
+	key, _ := mention.Key(address)
 	return !r.urls.named[key]
 }

@@ -162,14 +162,6 @@ func (c *cli) showNote(ctx context.Context, s *store.Store, entry store.Entry) e
 	return err
 }
 
-func (c *cli) showChat(ctx context.Context, s *store.Store, entry store.Entry) error {
-	chat, err := s.Chat(ctx, "", entry.ID)
-	if err != nil {
-		return err
-	}
-	return c.printJSON(chat)
-}
-
 func (c *cli) resumeCommand() *cobra.Command {
 	var output string
 	cmd := &cobra.Command{

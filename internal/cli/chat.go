@@ -1,0 +1,223 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/forage/forage"
+	"github.com/forage/forage/agent"
+	"github.com/forage/forage/cite"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/research"
+	"github.com/forage/forage/store"
+)
+
+const chatKeys = `/clear   start a new chat
+/?       show this help
+quit     leave; so do /bye and Ctrl-D
+Ctrl-C stops an answer. Up and Down go through earlier messages.`
+
+func init() { commands = append(commands, (*cli).chatCommand) }
+
+func (c *cli) chatCommand() *cobra.Command {
+	var o agent.Options
+	var tools forage.ToolOptions
+	var followUp string
+	var last bool
+	cmd := &cobra.Command{
+		Use:   "chat [MESSAGE]",
+		Short: "Talk to an agent that searches and reads as it sees fit",
+		Long: "Talk to an agent that searches and reads as it sees fit. Given a message, it\n" +
+			"answers that and ends. What rests on pages is checked and cited.\n\n" + chatKeys,
+		Annotations: map[string]string{uses: "models search guard save", ownsInterrupt: "yes"},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.Persona, "persona", "", "`TEXT` that tells the model who it is")
+	flags.StringVar(&o.Instruction, "instruction", "", "`TEXT` on the answers' audience, length or form")
+	flags.IntVar(&o.MaxIterations, "max-iterations", 10, "have the model answer after `N` turns of tool calls")
+	flags.IntVar(&o.MaxTokens, "max-tokens", 0, "have the model answer once a message has cost `N` tokens")
+	flags.Var((*seconds)(&o.MaxTime), "max-time", "have the model answer after this `TIME`, such as 90s or 5m")
+	flags.IntVar(&o.ResultChars, "evidence-chars", 0, "show the model at most `N` characters of each result")
+	flags.BoolVar(&tools.HTTPRequest, "http-tool", false, "let the model send any HTTP request to the hosts that you name")
+	flags.StringVar(&followUp, "follow-up", "", "go on with the chat that has this `ID`")
+	flags.BoolVarP(&last, "continue", "c", false, "go on with the last chat")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		ctx, message := cmd.Context(), strings.TrimSpace(strings.Join(args, " "))
+		switch {
+		case len(args) > 0 && message == "":
+			return usageError("the message is empty")
+		case o.MaxIterations < 1:
+			return usageError("--max-iterations must be 1 or more")
+		case o.MaxTokens < 0 || o.ResultChars < 0:
+			return usageError("--max-tokens and --evidence-chars cannot be negative")
+		}
+		t := &talk{cli: c, id: research.NewID()}
+		if t.store, err = c.app.Store(ctx); err != nil {
+			return err
+		}
+		if last || followUp != "" {
+			if err := t.load(ctx, followUp); err != nil {
+				return err
+			}
+		}
+		if t.agent, err = c.newAgent(ctx, o, tools); err != nil {
+			return err
+		}
+		if message != "" {
+			return t.answer(ctx, message)
+		}
+		return t.loop(ctx)
+	}
+	return cmd
+}
+
+func (c *cli) newAgent(ctx context.Context, o agent.Options, tools forage.ToolOptions) (*agent.Agent, error) {
+	c.offerModel(ctx)
+	door, err := c.app.Forage(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if o.Tools, err = door.Tools(tools); err != nil {
+		return nil, err
+	}
+	a, err := door.Agent(ctx, o)
+	if errors.Is(err, agent.ErrNoModel) {
+		err = fmt.Errorf("chat needs a model: %s, or name one with --model. `forage QUESTION` works without one", c.howToGetModel())
+	}
+	if err != nil && c.json {
+		err = errors.Join(err, c.printJSON(agent.Result{Error: err.Error(), ToolCalls: []agent.Call{}}))
+	}
+	return a, err
+}
+
+// talk is a chat at the command line.
+type talk struct {
+	*cli
+	agent *agent.Agent
+	store *store.Store
+	id    string
+	chat  agent.Chat
+}
+
+// load takes up a kept chat: the last one, for an empty ID.
+func (t *talk) load(ctx context.Context, id string) (err error) {
+	var entry store.Entry
+	if id != "" {
+		entry, err = t.store.Find(ctx, "", id)
+	} else if entry, err = t.store.Latest(ctx, "", store.Chat); errors.Is(err, research.ErrNotFound) {
+		return errors.New("there is no chat to go on with; start one without -c")
+	}
+	if err != nil {
+		return err
+	}
+	if entry.Kind != store.Chat {
+		return fmt.Errorf("%s is a %s, not a chat; `forage history` lists the chats", entry.ID, entry.Kind)
+	}
+	t.id = entry.ID
+	t.chat, err = keptChat(ctx, t.store, entry.ID)
+	return err
+}
+
+func keptChat(ctx context.Context, s *store.Store, id string) (chat agent.Chat, err error) {
+	kept, err := s.Chat(ctx, "", id)
+	if err == nil {
+		err = json.Unmarshal(kept, &chat)
+	}
+	return chat, err
+}
+
+func (t *talk) save(ctx context.Context) error {
+	kept, err := json.Marshal(t.chat)
+	if err != nil {
+		return err
+	}
+	return t.store.SaveChat(ctx, "", t.id, text.Shorten(text.Line(t.chat.Exchanges()[0].Message), 200), kept, t.chat.URLs()...)
+}
+
+// answer shows the work on one message, which Ctrl-C stops.
+func (t *talk) answer(ctx context.Context, message string) error {
+	running, release := signal.NotifyContext(ctx, os.Interrupt)
+	defer release()
+	view := t.newChatView()
+	result, err := t.agent.Continue(view.watch(running), &t.chat, message)
+	view.stop()
+	if err != nil && running.Err() != nil {
+		err, result.Error = &exit{exitInterrupted, errors.New("interrupted")}, "interrupted"
+	}
+	if err == nil {
+		if err := t.save(ctx); err != nil {
+			t.note("warning: the chat was not kept: %v", err)
+		}
+	}
+	if t.json {
+		return errors.Join(err, t.printJSON(struct {
+			ID string `json:"id"`
+			*agent.Result
+		}{t.id, result}))
+	}
+	return errors.Join(err, view.end(result))
+}
+
+// loop answers messages until the user leaves. Fed by a pipe, it ends at the first failure.
+func (t *talk) loop(ctx context.Context) error {
+	in := t.newPrompt(ctx)
+	if in.person {
+		t.note("Ask anything. /? helps, and quit leaves.")
+		defer func() {
+			if len(t.chat.Exchanges()) > 0 && !t.app.Flags.NoSave {
+				t.note("To go on: forage chat --follow-up %s", t.id)
+			}
+		}()
+	}
+	for {
+		message, err := in.read(ctx)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		switch command := strings.ToLower(message); {
+		case command == "":
+		case command == "quit", command == "exit", command == "/bye", command == "/quit", command == "/exit":
+			return nil
+		case command == "/clear":
+			t.id, t.chat = research.NewID(), agent.Chat{}
+			t.note("This is a new chat.")
+		case command[0] == '/' && !strings.ContainsAny(command[1:], "/ \n"):
+			fmt.Fprintln(t.stderr, chatKeys)
+		default:
+			if err := t.answer(ctx, message); err != nil && (!in.person || ctx.Err() != nil) {
+				return err
+			} else if err != nil {
+				fmt.Fprintln(t.stderr, t.stderr.style(red, "forage:"), text.Clean(err.Error()))
+			}
+			if in.person {
+				fmt.Fprintln(t.stderr)
+			}
+		}
+	}
+}
+
+func (c *cli) showChat(ctx context.Context, s *store.Store, entry store.Entry) error {
+	chat, err := keptChat(ctx, s, entry.ID)
+	if err != nil {
+		return err
+	}
+	if c.json {
+		return c.printJSON(map[string]any{"id": entry.ID, "exchanges": chat.Exchanges()})
+	}
+	var parts []string
+	for _, e := range chat.Exchanges() {
+		parts = append(parts, "## "+cite.Escape(e.Message), e.Content)
+	}
+	return c.printMarkdown(strings.Join(parts, "\n\n"))
+}
