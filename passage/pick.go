@@ -130,6 +130,12 @@ func (p *picker) novelty(r *rank.Ranking, i int) float64 {
 // figure or negation makes another statement, since sources may disagree.
 func (p *picker) repeats(r *rank.Ranking, i int) bool {
 	u := &p.Units[i]
+	unsaid := 0
+	for _, t := range u.Terms {
+		if !p.said[t] {
+			unsaid++
+		}
+	}
 	same := func(j int) bool {
 		if !p.taken[j] || p.Units[j].Negated != u.Negated {
 			return false
@@ -145,7 +151,7 @@ func (p *picker) repeats(r *rank.Ranking, i int) bool {
 		// The same words under another heading of one document are about something else.
 		return p.Units[j].Doc != u.Doc || p.Units[j].Section == u.Section && p.Block(j).Context == p.Block(i).Context
 	}
-	return slices.ContainsFunc(p.picks, func(j int) bool { return same(j) || j > 0 && same(j-1) })
+	return 6*unsaid <= len(u.Terms) && slices.ContainsFunc(p.picks, func(j int) bool { return same(j) || j > 0 && same(j-1) })
 }
 
 // needs returns the run of units, from and to inclusive, that makes unit i readable.

@@ -71,6 +71,7 @@ func Select(ctx context.Context, docs []*extract.Document, q Query) Selection {
 // side queues the units that are evidence on one side of the main question.
 func (p *picker) side(side, main *rank.Ranking) *queue {
 	units := slices.DeleteFunc(rank.Top(side.Scores, p.shortlist()), func(i int) bool { return !side.Holds(i, main) })
+	side.Features = nil // they are large, and only the scores are needed from here on
 	return p.queue(side, units)
 }
 

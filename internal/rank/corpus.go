@@ -74,15 +74,20 @@ const manualSections = 12
 // NewCorpus indexes docs, which stand in search order.
 func NewCorpus(docs []*extract.Document) *Corpus {
 	c := &Corpus{byStem: make(map[string]int32, 1<<11), byWord: make(map[string]word, 1<<12)}
+	docs = slices.DeleteFunc(slices.Clone(docs), func(doc *extract.Document) bool { return doc == nil })
+	size := 0
 	for _, doc := range docs {
-		if doc != nil {
-			c.add(doc)
+		for _, block := range doc.Blocks {
+			size += len(block.Text)
 		}
+	}
+	for _, doc := range docs {
+		c.add(doc, size/maxUnits)
 	}
 	return c
 }
 
-func (c *Corpus) add(doc *extract.Document) {
+func (c *Corpus) add(doc *extract.Document, grain int) {
 	d, first, sections := len(c.Docs), len(c.Units), len(c.Sections)
 	c.Docs = append(c.Docs, doc)
 	c.titles = append(c.titles, c.label(doc.Title))
@@ -102,7 +107,7 @@ func (c *Corpus) add(doc *extract.Document) {
 		if block.Context != context {
 			context, contextTerms = block.Context, c.label(block.Context)
 		}
-		for _, span := range split(block) {
+		for _, span := range split(block, grain) {
 			s, n := span.Of(block.Text), len(c.Units)
 			u := Unit{Span: span, Doc: d, Section: len(c.Sections) - 1, Block: b, inDoc: n - first, inSection: n - opened}
 			u.Chars, u.context = utf8.RuneCountInString(s), contextTerms

@@ -10,12 +10,23 @@ import (
 
 const maxUnit = 600 // characters; a longer sentence, row or run of code is cut
 
-// split cuts a block into units.
-func split(block extract.Block) []text.Span {
+// maxUnits is roughly the most that a corpus is cut into. With more text than
+// that allows, sentences are joined, so that memory stays in proportion.
+const maxUnits = 200_000
+
+// split cuts a block into units, joining sentences that have fewer than grain bytes.
+func split(block extract.Block, grain int) []text.Span {
 	s := block.Text
 	whole := []text.Span{{End: len(s)}}
 	if block.Kind != extract.Code && block.Kind != extract.Row {
-		whole = text.Sentences(s)
+		whole = whole[:0]
+		for _, span := range text.Sentences(s) {
+			if n := len(whole); n > 0 && whole[n-1].End-whole[n-1].Start < grain {
+				whole[n-1].End = span.End
+			} else {
+				whole = append(whole, span)
+			}
+		}
 	}
 	spans := make([]text.Span, 0, len(whole))
 	for _, span := range whole {

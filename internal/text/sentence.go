@@ -129,8 +129,7 @@ func stops(before string, mark rune, after string) bool {
 	if len(rest) == len(after) {
 		return mark != '.' && Unspaced(first(rest))
 	}
-	word := before[strings.LastIndexAny(before, " \n\t([\"-/")+1:]
-	word = strings.TrimLeft(word, "“‘«")
+	word := strings.TrimLeft(lastWord(before), "“‘«")
 	if unicode.IsLower(first(rest)) { // only a name such as "iPhone" or "fmt.Println" opens a sentence so
 		opening := rest[:min(len(rest), 12)]
 		opening, _, _ = strings.Cut(opening, " ")
@@ -159,6 +158,12 @@ func stops(before string, mark rune, after string) bool {
 		return unicode.IsUpper(first(next)) && IsStop(next) // "in the U.S. The" but not "the U.S. Senate"
 	}
 	return true
+}
+
+// lastWord returns the end of s that could be an abbreviation.
+func lastWord(s string) string {
+	s = strings.ReplaceAll(s[max(0, len(s)-32):], "\u00a0", " ")
+	return s[strings.LastIndexAny(s, " \n\t([\"-/")+1:]
 }
 
 // isInitials reports whether word is a single letter, or like "U.S" or "Ph.D".
