@@ -1,0 +1,141 @@
+package server
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+	"manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+// pages is the pattern of the web UI's files.
+const pages = "/"
+
+// guard puts a route behind every check, and logs its calls.
+func (s *Server) guard(r route) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		start, c := time.Now(), &call{Request: request, w: &writer{ResponseWriter: w}}
+		h := w.Header()
+		h.Set("Content-Security-Policy", contentPolicy)
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "no-referrer")
+		h.Set("Cross-Origin-Opener-Policy", "same-origin")
+		h.Set("Cross-Origin-Resource-Policy", "same-origin")
+		if r.pattern != pages {
+			h.Set("Cache-Control", "no-store")
+		}
+		err := s.admit(c, r)
+		if err != nil {
+			s.fail(c, err)
+		}
+		s.log(c, r, time.Since(start), err)
+	})
+}
+
+func (s *Server) admit(c *call, r route) error {
+	if err := s.hosts.check(c.Request, r.pattern == pages); err != nil {
+		return err
+	}
+	if r.pattern == "GET /healthz" || r.pattern == pages {
+		return r.serve(c)
+	}
+	limit, release := cmp.Or(r.limit, maxBody), func() {}
+	defer func() { release() }()
+	c.body = sync.OnceValues(func() (body []byte, err error) {
+		body, release, err = s.limits.read(c, limit)
+		return body, err
+	})
+	c.owner, c.known = s.keys.identify(c)
+	leave, err := s.limits.enter(c)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	if !c.known && !r.open {
+		// A Basic challenge would make a browser ask in a dialog of its own.
+		scheme := "Bearer"
+		if c.URL.Path == "/search" && c.Method == http.MethodGet {
+			scheme = "Basic"
+		}
+		c.w.Header().Set("WWW-Authenticate", scheme+` realm="forage"`)
+		return refuse(http.StatusUnauthorized, "this server needs its token: send it as a Bearer token or a Basic password, or sign in")
+	}
+	return r.serve(c)
+}
+
+// log names the route and never the URL, which may hold a query or a key.
+// Reading is logged only when it fails, as clients poll.
+func (s *Server) log(c *call, r route, took time.Duration, err error) {
+	status, level := cmp.Or(c.w.status, http.StatusOK), slog.LevelInfo
+	switch {
+	case status >= http.StatusInternalServerError:
+		level = slog.LevelError
+	case status < http.StatusBadRequest && c.Method == http.MethodGet && c.URL.Path != "/search":
+		return
+	}
+	attrs := []slog.Attr{
+		slog.String("route", r.pattern), slog.Int("status", status),
+		slog.Int64("ms", took.Milliseconds()), slog.String("from", c.RemoteAddr),
+	}
+	if c.owner != "" {
+		attrs = append(attrs, slog.String("user", c.owner))
+	}
+	if level == slog.LevelError && err != nil {
+		attrs = append(attrs, slog.String("error", s.explain(err)))
+	}
+	s.opts.Logger.LogAttrs(c.Context(), level, "request", attrs...)
+}
+
+// hosts keeps other sites' pages out: by Host, those that have pointed their own
+// name at this machine, and by Origin, those that call it outright.
+type hosts struct {
+	names []string // each with or without a port
+	token bool     // requests need one, so the server may have any address
+}
+
+func newHosts(names []string, token bool) (hosts, error) {
+	h := hosts{token: token}
+	for _, name := range names {
+		u, err := url.Parse("//" + name)
+		if err != nil || u.Host != name || name == "" || strings.Contains(name, "*") {
+			return h, fmt.Errorf("%w the host %q; write a name such as forage.example.com, with no scheme, path or wildcard", ErrSettings, name)
+		}
+		h.names = append(h.names, strings.ToLower(name))
+	}
+	return h, nil
+}
+
+func (h hosts) check(r *http.Request, page bool) error {
+	host := strings.ToLower(r.Host)
+	if !h.accepts(host) {
+		return refuse(http.StatusForbidden, "this server does not answer to the name %q; use localhost, or start it with --host and that name", host)
+	}
+	foreign := refuse(http.StatusForbidden, "another site's page may not call this server; behind a proxy, start it with --host and the proxy's name")
+	if origin := r.Header.Get("Origin"); origin != "" {
+		u, err := url.Parse(strings.ToLower(origin))
+		if err != nil || u.Host != host && !slices.Contains(h.names, u.Host) {
+			return foreign
+		}
+	}
+	// A link or an image sends no Origin. Other sites may link to the UI, and to nothing else.
+	if site := r.Header.Get("Sec-Fetch-Site"); !page && (site == "cross-site" || site == "same-site") {
+		return foreign
+	}
+	return nil
+}
+
+func (h hosts) accepts(host string) bool {
+	name := strings.TrimSuffix((&url.URL{Host: host}).Hostname(), ".")
+	if ip, err := netip.ParseAddr(name); err == nil && (ip.IsLoopback() || h.token) {
+		return true
+	}
+	return name == "localhost" || slices.Contains(h.names, name) || slices.Contains(h.names, host)
+}

@@ -1,0 +1,216 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/research"
+	"github.com/forage/forage/search"
+	"github.com/forage/forage/store"
+)
+
+const heartbeat = 15 * time.Second // keeps a quiet stream open through proxies
+
+// filters narrow a search.
+type filters struct {
+	Sites    []string         `json:"sites,omitempty" jsonschema:"only these domains"`
+	Blocked  []string         `json:"blocked,omitempty" jsonschema:"never these domains"`
+	Since    search.Freshness `json:"since,omitempty" jsonschema:"by publication date"`
+	Language string           `json:"language,omitempty" jsonschema:"a code such as de or pt-BR"`
+}
+
+func (f filters) query(words string, count int) (search.Query, error) {
+	q := search.Query{Text: words, Count: count, Sites: f.Sites, Blocked: f.Blocked, Since: f.Since, Language: f.Language}
+	if len(f.Sites)+len(f.Blocked) > maxDomains {
+		return q, invalid("a request may name %d domains", maxDomains)
+	}
+	if err := q.Valid(); err != nil {
+		return q, invalid("%w", err)
+	}
+	return q, nil
+}
+
+// ask is the part of a [research.Request] that a caller may set.
+type ask struct {
+	Question string         `json:"question"`
+	Depth    research.Depth `json:"depth,omitempty" jsonschema:"standard by default"`
+	Model    string         `json:"model,omitempty" jsonschema:"an id from /api/models"`
+	filters
+	URLs          []string        `json:"urls,omitempty" jsonschema:"pages to read"`
+	Files         []research.File `json:"files,omitempty" jsonschema:"documents to read"`
+	Web           bool            `json:"web,omitempty" jsonschema:"search even though urls or files are given"`
+	FollowUp      string          `json:"follow_up,omitempty" jsonschema:"the id of a finished run to go on from"`
+	Instruction   string          `json:"instruction,omitempty" jsonschema:"audience, length, form"`
+	EvidenceChars int32           `json:"evidence_chars,omitempty"`
+	MaxTokens     int32           `json:"max_tokens,omitempty"`
+	MaxSeconds    int32           `json:"max_seconds,omitempty"`
+}
+
+type created struct {
+	ID string `json:"id"`
+}
+
+func (in ask) request(owner string) (research.Request, error) {
+	r := research.Request{
+		Owner: owner, Question: in.Question, Depth: in.Depth, URLs: in.URLs, Web: in.Web,
+		Sites: in.Sites, Blocked: in.Blocked, Since: in.Since, Language: in.Language, Instruction: in.Instruction,
+		EvidenceChars: int(in.EvidenceChars), MaxTokens: int(in.MaxTokens), MaxTime: time.Duration(in.MaxSeconds) * time.Second,
+	}
+	if len(in.URLs) > maxList || len(in.Files) > maxList {
+		return r, refuse(http.StatusRequestEntityTooLarge, "a run takes %d URLs and %[1]d files; send fewer", maxList)
+	}
+	for _, address := range in.URLs {
+		if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+			return r, invalid("%q is not an http or https URL; attach a file by its content", text.Shorten(address, 100))
+		}
+	}
+	for _, file := range in.Files {
+		name := text.Line(path.Base(strings.ReplaceAll(file.Name, `\`, "/")))
+		if strings.Trim(name, "./") == "" || len(name) > 1000 || len(file.Content) == 0 {
+			return r, invalid("the file %q needs a name, and content in base64", text.Shorten(file.Name, 100))
+		}
+		r.Files = append(r.Files, research.File{Name: name, Content: file.Content})
+	}
+	_, err := in.query("", 0)
+	return r, cmp.Or(err, r.Validate())
+}
+
+func (s *Server) startRun(c *call, in ask) (created, error) {
+	r, err := in.request(c.owner)
+	if err != nil {
+		return created{}, err
+	}
+	if r.Model, err = s.resolveModel(c.Context(), in.Model); err != nil {
+		return created{}, err
+	}
+	if in.FollowUp != "" {
+		earlier, err := s.finished(c, in.FollowUp)
+		if err != nil {
+			return created{}, err
+		}
+		r.FollowUp = earlier.ID
+	}
+	id, err := s.queue.Submit(c.Context(), r)
+	return created{id}, err
+}
+
+func (s *Server) report(c *call) (*research.Report, error) {
+	report, err := s.queue.Get(c.Context(), c.owner, c.PathValue("id"))
+	if err == nil && report.Error != "" {
+		report.Error = s.app.Redact(report.Error)
+	}
+	return report, err
+}
+
+// finished returns a run that has its report.
+func (s *Server) finished(c *call, id string) (*research.Report, error) {
+	report, err := s.queue.Get(c.Context(), c.owner, id)
+	if err == nil && report.Status != research.Answered && report.Status != research.NoAnswer {
+		return nil, refuse(http.StatusConflict, "run %s has no report, as it is %s; use one that has finished", report.ID, report.Status)
+	}
+	return report, err
+}
+
+func (s *Server) cancel(c *call) (*research.Report, error) {
+	if err := s.queue.Cancel(c.Context(), c.owner, c.PathValue("id")); err != nil {
+		return nil, err
+	}
+	return s.report(c)
+}
+
+func (s *Server) source(c *call) (*extract.Document, error) {
+	report, err := s.finished(c, c.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	docs, err := s.store.Sources(c.Context(), c.owner, report.ID)
+	if err != nil {
+		return nil, err
+	}
+	n, _ := number("n", c.PathValue("n"), len(docs))
+	if n == 0 {
+		return nil, refuse(http.StatusNotFound, "run %s has %d sources, numbered from 1", report.ID, len(docs))
+	}
+	doc := docs[n-1]
+	doc.Markdown, doc.Links = "", nil
+	return doc, nil
+}
+
+// streamEvent is the data of a server-sent event.
+type streamEvent struct {
+	store.Event
+	Status research.Status `json:"status,omitempty" jsonschema:"how the run ended, in the last event, whose kind is end"`
+}
+
+// events streams a run's events. A stream that stops without the kind "end" is to be resumed.
+func (s *Server) events(c *call) error {
+	seen, err := number("Last-Event-ID or after", cmp.Or(c.Header.Get("Last-Event-ID"), c.URL.Query().Get("after")), math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	_, run, err := s.store.Events(c.Context(), c.owner, c.PathValue("id"), 0, 0)
+	if err != nil {
+		return err
+	}
+	c.w.Header().Set("Content-Type", "text/event-stream")
+	c.w.Header().Set("X-Accel-Buffering", "no")
+	if c.Method == http.MethodHead {
+		return nil
+	}
+	ctx, cancel := context.WithCancel(c.Context())
+	defer cancel()
+	defer context.AfterFunc(s.stopping, cancel)()
+
+	after := int64(seen)
+	send := func(e streamEvent) error {
+		after = e.Seq
+		fmt.Fprintf(c.w, "id: %d\ndata: ", e.Seq)
+		defer c.w.Flush()
+		defer fmt.Fprintln(c.w)
+		return encode(c.w, e)
+	}
+	relay := func() error {
+		ctx, cancel := context.WithTimeout(ctx, heartbeat)
+		defer cancel()
+		for e, err := range s.queue.Events(ctx, c.owner, run.ID, after) {
+			if err != nil {
+				return cmp.Or(ctx.Err(), err)
+			}
+			if err := send(streamEvent{Event: e}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for quiet := "retry: 1000\n\n"; ; quiet = ":\n\n" {
+		if _, err := io.WriteString(c.w, quiet); err != nil {
+			return err
+		}
+		c.w.Flush()
+		if err = relay(); !errors.Is(err, context.DeadlineExceeded) {
+			break
+		}
+	}
+	if err == nil {
+		run, err = s.store.Find(ctx, c.owner, run.ID)
+	}
+	if errors.Is(err, research.ErrNotFound) { // deleted meanwhile
+		run.Status, err = research.Cancelled, nil
+	}
+	if err != nil {
+		return err
+	}
+	return send(streamEvent{store.Event{Seq: after, Event: event.Event{Kind: "end"}}, run.Status})
+}

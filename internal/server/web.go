@@ -1,0 +1,104 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/extract"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/httpx"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/passage"
+	"github.com/forage/forage/search"
+)
+
+type searchRequest struct {
+	Query      string `json:"query"`
+	MaxResults int    `json:"max_results,omitempty" jsonschema:"up to 20; 5 by default"`
+	filters
+}
+
+func (s *Server) search(c *call, in searchRequest) ([]search.Result, error) {
+	q, err := in.query(in.Query, in.MaxResults)
+	if err = cmp.Or(checkQuery(in.Query), err); err != nil {
+		return nil, err
+	}
+	ctx := c.Context()
+	if via := c.Header.Get(httpx.ViaHeader); strings.Contains(via, s.name) {
+		// Not a 5xx, which would be tried again.
+		return nil, invalid("forage is set to search itself; unset SEARXNG_URL where `forage serve` runs, or give it another --provider")
+	} else if via != "" {
+		ctx = httpx.WithVia(ctx, via+", "+s.name)
+	}
+	results, err := s.door.Search(ctx, q)
+	if err != nil && !errors.Is(err, search.ErrRateLimited) {
+		err = problem{http.StatusBadGateway, err}
+	}
+	return results, err
+}
+
+type fetchRequest struct {
+	URL      string `json:"url"`
+	Query    string `json:"query,omitempty" jsonschema:"give only the passages that bear on this"`
+	Format   string `json:"format,omitempty" jsonschema:"markdown, the default, or text"`
+	MaxChars int    `json:"max_chars,omitempty" jsonschema:"no limit by default, or 4,000 with a query"`
+}
+
+type page struct {
+	URL     string `json:"url"`
+	Title   string `json:"title"`
+	Content string `json:"content"`
+}
+
+func (s *Server) fetch(c *call, in fetchRequest) (page, error) {
+	if in.URL == "" || in.MaxChars < 0 {
+		return page{}, invalid("give a url, and no negative max_chars")
+	}
+	if err := checkReading(in.Format, in.Query); err != nil {
+		return page{}, err
+	}
+	doc, err := s.door.Fetch(c.Context(), in.URL)
+	if errors.Is(err, fetch.ErrPrivate) {
+		return page{}, problem{http.StatusForbidden, err}
+	} else if err != nil {
+		return page{}, refuse(http.StatusUnprocessableEntity, "the page could not be read: %w", err)
+	}
+	content := whole(doc, in.Format)
+	if in.Query != "" {
+		content = strings.Join(passages(c.Context(), doc, in.Query, in.MaxChars), "\n\n")
+	}
+	if in.MaxChars > 0 {
+		content = text.Shorten(content, in.MaxChars)
+	}
+	return page{fetch.Redact(doc.URL), doc.Title, content}, nil
+}
+
+func checkReading(format, query string) error {
+	if format != "" && format != "markdown" && format != "text" {
+		return invalid("the format is markdown or text")
+	} else if query != "" {
+		return checkQuery(query)
+	}
+	return nil
+}
+
+func whole(doc *extract.Document, format string) string {
+	if format == "text" || doc.Markdown == "" {
+		return doc.Text()
+	}
+	return strings.TrimRight(doc.Markdown, "\n")
+}
+
+// passages returns the parts of doc that bear on a query, in the document's order.
+func passages(ctx context.Context, doc *extract.Document, query string, chars int) (parts []string) {
+	best := passage.Select(ctx, []*extract.Document{doc}, passage.Query{Question: query, Chars: chars}).Passages
+	slices.SortFunc(best, func(a, b passage.Passage) int { return a.Offset - b.Offset })
+	for _, p := range best {
+		parts = append(parts, p.Text)
+	}
+	return parts
+}
