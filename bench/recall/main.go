@@ -75,7 +75,7 @@ func run(program, home, data string, passages, perPage int) error {
 	server := httptest.NewServer(standIn{})
 	defer server.Close()
 	env := []string{"FORAGE_HOME=" + home, "OPENAI_BASE_URL=" + server.URL + "/v1", "OLLAMA_HOST=" + server.URL}
-	for _, embedder := range []string{"none", standIn{}.Name()} {
+	for _, embedder := range []string{"none", "openai/" + standIn{}.Name()} {
 		var wall, cpu []time.Duration
 		for _, q := range questions[:min(queries, len(questions))] {
 			cmd := exec.Command(program, "recall", "--json", "--embed-model", embedder, "--", q.Question)
@@ -83,9 +83,12 @@ func run(program, home, data string, passages, perPage int) error {
 			start := time.Now()
 			out, err := cmd.Output()
 			wall = append(wall, time.Since(start))
+			if err != nil {
+				return err
+			}
 			var found []research.Recollection
-			if err != nil || json.Unmarshal(out, &found) != nil || len(found) == 0 {
-				return fmt.Errorf("nothing recalled for %q (%v)", q.Question, err) //nolint:errorlint // it may be nil
+			if json.Unmarshal(out, &found) != nil || len(found) == 0 {
+				return fmt.Errorf("nothing was recalled for %q", q.Question)
 			}
 			cpu = append(cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 		}
@@ -144,7 +147,7 @@ func fill(path string, questions []dataset.Question, passages, perPage int) erro
 // item is close enough to a query to be ranked.
 type standIn struct{}
 
-func (standIn) Name() string { return "openai/stand-in" }
+func (standIn) Name() string { return "stand-in" }
 
 func (standIn) Embed(_ context.Context, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))

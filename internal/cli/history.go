@@ -53,8 +53,10 @@ func (c *cli) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history",
 		Short: "List runs, chats and notes, newest first",
-		Args:  cobra.NoArgs,
-		RunE: c.withStore(func(ctx context.Context, s *store.Store, _ []string) error {
+		RunE: c.withStore(func(ctx context.Context, s *store.Store, args []string) error {
+			if len(args) > 0 {
+				return usageError("history takes no words; search memory with `forage recall`, or put a question in quotes")
+			}
 			if limit < 1 {
 				return usageError("cannot list %d entries; ask for 1 or more", limit)
 			}

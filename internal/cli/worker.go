@@ -29,11 +29,7 @@ hands its runs back; those of one that dies are taken up within seconds.`,
 			if c.app.Flags.NoSave {
 				return usageError("a worker cannot do without saving; leave out --no-save")
 			}
-			err := c.app.Work(cmd.Context(), c.logger())
-			if cmd.Context().Err() != nil {
-				return nil
-			}
-			return err
+			return c.app.WorkWhileAble(cmd.Context(), c.logger())
 		},
 	}
 	cmd.Flags().Uint8Var(&c.app.Concurrency, "concurrency", 0, "do `N` runs at once (default: as many as the model's server takes)")

@@ -92,7 +92,24 @@ func (a *App) Queue(ctx context.Context, logger *slog.Logger) (*jobs.Queue, erro
 }
 
 // Work does queued runs until ctx ends, and then hands the unfinished ones back.
+// While the model is away, runs fail, which tells their owners why.
 func (a *App) Work(ctx context.Context, logger *slog.Logger) error {
+	return a.work(ctx, logger, func(err error) { logger.Warn("the model is not ready", "error", err) })
+}
+
+// WorkWhileAble is Work for one worker among several. It ends with an error if
+// its model is away, and so leaves the queue to the others in place of failing every run.
+func (a *App) WorkWhileAble(ctx context.Context, logger *slog.Logger) error {
+	able, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	err := a.work(able, logger, stop)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return cmp.Or(context.Cause(able), err)
+}
+
+func (a *App) work(ctx context.Context, logger *slog.Logger, modelAway func(error)) error {
 	queue, err := a.Queue(ctx, logger)
 	if err != nil {
 		return err
@@ -101,16 +118,22 @@ func (a *App) Work(ctx context.Context, logger *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	concurrency := int(cmp.Or(a.Concurrency, a.file.Queue.Concurrency))
-	if concurrency == 0 {
-		if concurrency, err = modelConcurrency(ctx, door); ctx.Err() != nil {
-			return nil
-		} else if err != nil {
-			logger.Warn("the model is not ready, so runs may fail", "error", err)
-		}
+	parallel, err := modelConcurrency(ctx, door)
+	if err != nil && ctx.Err() == nil {
+		modelAway(err)
 	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	concurrency := cmp.Or(int(a.Concurrency), int(a.file.Queue.Concurrency), parallel)
 	logger.Info("working", "concurrency", concurrency)
-	return queue.Work(ctx, concurrency, door.Research)
+	return queue.Work(ctx, concurrency, func(ctx context.Context, r forage.Request) (*forage.Report, error) {
+		report, err := door.Research(ctx, r)
+		if r.Model == "" && errors.Is(err, llm.ErrUnreachable) {
+			modelAway(err)
+		}
+		return report, err
+	})
 }
 
 // modelConcurrency returns how many requests the default model's server takes at once.

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/forage/forage/store"
+)
+
+func init() {
+	// newest NAME: set the variable NAME to the ID of the newest entry in memory.
+	scriptCommands["newest"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		s, err := store.Open(context.Background(), store.Options{Path: filepath.Join(ts.Getenv("FORAGE_HOME"), "data", "forage.db"), ReadOnly: true})
+		ts.Check(err)
+		defer s.Close()
+		history, err := s.History(context.Background(), "", store.Filter{Limit: 1})
+		if len(history) == 0 {
+			ts.Fatalf("memory is empty: %v", err)
+		}
+		ts.Setenv(args[0], history[0].ID)
+	}
+	// anywhere DIR TEXT: some file under DIR has TEXT in its name or content.
+	scriptCommands["anywhere"] = func(ts *testscript.TestScript, neg bool, args []string) {
+		var holders []string
+		ts.Check(filepath.WalkDir(ts.MkAbs(args[0]), func(path string, d fs.DirEntry, err error) error {
+			content, _ := os.ReadFile(path) // a folder has none
+			if err == nil && (strings.Contains(d.Name(), args[1]) || bytes.Contains(content, []byte(args[1]))) {
+				holders = append(holders, path)
+			}
+			return err
+		}))
+		if neg == (len(holders) > 0) {
+			ts.Fatalf("%q is in %v", args[1], holders)
+		}
+	}
+}
