@@ -22,7 +22,7 @@ func TestLink(t *testing.T) {
 		page        int
 	}{
 		{extract.Document{URL: "https://a.test/"}, "Salt & low-fat milk.", "https://a.test/#:~:text=Salt%20%26%20low%2Dfat%20milk", 0},
-		{extract.Document{URL: "https://a.test/a_(b)#top"}, "The tower was built of stone and timber in one short summer.", "https://a.test/a_%28b%29#top:~:text=The%20tower%20was%20built%20of,one%20short%20summer", 0},
+		{extract.Document{URL: "https://a.test/a_(b)#top"}, "The tower was built of stone and timber in one short summer.", "https://a.test/a_%28b%29#top:~:text=The%20tower%20was%20built%20of%20stone,one%20short%20summer", 0},
 		{extract.Document{URL: "https://a.test/"}, "North Quay | 12", "https://a.test/#:~:text=North%20Quay,12", 0},
 		{extract.Document{URL: "https://a.test/a.pdf#x"}, "Words.", "https://a.test/a.pdf#page=7", 7},
 		{extract.Document{URL: "https://a.test/", Snippet: true}, "Words.", "https://a.test/", 0},

@@ -133,7 +133,7 @@ func percent(s string, keep func(byte) bool) string {
 // runs over a line or cell. Nor, if it can be helped, over punctuation, where a
 // page may have a footnote mark that was not extracted.
 func fragment(quote string) string {
-	const startWords, endWords = 5, 3
+	const fewestWords, startWords, endWords = 4, 6, 3 // a shorter start may match earlier on the page
 	var blocks []string
 	for block := range strings.SplitSeq(strings.ReplaceAll(quote, " | ", "\n"), "\n") {
 		if block = trimToWords(block); block != "" {
@@ -145,7 +145,7 @@ func fragment(quote string) string {
 	}
 	first, last := terms(blocks[0]), terms(blocks[len(blocks)-1])
 	start := 1
-	for start < min(startWords, len(first)) && (start < 2 || !endsClause(first[start-1])) {
+	for start < min(startWords, len(first)) && !isRun(first[start-1]) && (start < fewestWords || !endsClause(first[start-1])) {
 		start++
 	}
 	floor := 0
@@ -165,7 +165,7 @@ func fragment(quote string) string {
 }
 
 // terms cuts s after each space, and after the punctuation of scripts that have
-// no spaces. A long run of such a script counts as a clause on its own.
+// no spaces.
 func terms(s string) []string {
 	var list []string
 	start := 0
@@ -186,7 +186,12 @@ const wideStops = "，。、；：！？（）「」“”"
 
 func endsClause(term string) bool {
 	r, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(term))
-	return !isWord(r) || utf8.RuneCountInString(term) > 24
+	return !isWord(r) || isRun(term)
+}
+
+// isRun reports whether a term is many words of a script without spaces.
+func isRun(term string) bool {
+	return utf8.RuneCountInString(term) > 8 && strings.ContainsFunc(term, text.Unspaced)
 }
 
 func trimToWords(s string) string {

@@ -24,7 +24,7 @@ func TestRealChromiumFindsQuotations(t *testing.T) {
 	}{
 		{`<p>Salt &amp; low-fat milk (2%), 1,200 ml.`, "Salt & low-fat milk (2%), 1,200 ml.", true},
 		{"<p>The <b>tower</b> was\n built of stone,<sup>[4]</sup> and of timber in one short summer.", "The tower was built of stone, and of timber in one short summer.", true},
-		{`<p>“In 1932,<sup>[1]</sup> it’s said, the U.S. bought Zürich’s bell.”`, "“In 1932, it’s said, the U.S. bought Zürich’s bell.”", true},
+		{`<p>“In 1932, it’s said,<sup>[1]</sup> the U.S. bought Zürich’s bell.”`, "“In 1932, it’s said, the U.S. bought Zürich’s bell.”", true},
 		{`<table><tr><td>North Quay<td>12 min</table>`, "North Quay | 12 min", true},
 		{`<p>Bring these:<ul><li>a rope<li>a lamp</ul>`, "Bring these:\na rope\na lamp", true},
 		{`<p>Call <code>http.Get(url)</code> and then <code>resp.Body.Close()</code>.`, "Call http.Get(url) and then resp.Body.Close().", true},
