@@ -107,7 +107,7 @@ func wordFixture(body string) string {
 		{"docProps/core.xml", `<cp:coreProperties><dc:title/> <dc:creator>Harbour office</dc:creator></cp:coreProperties>`},
 	} {
 		w, _ := archive.Create(part[0])
-		io.WriteString(w, part[1])
+		_, _ = io.WriteString(w, part[1])
 	}
 	archive.Close()
 	return b.String()

@@ -71,7 +71,7 @@ func fails(status int, body string, headers ...string) http.HandlerFunc {
 			w.Header().Set(pair[0], pair[1])
 		}
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -112,7 +112,7 @@ func wantError(t *testing.T, c *Client, r Request, words string) error {
 func compress[W io.WriteCloser](content string, open func(io.Writer) W) string {
 	var b bytes.Buffer
 	w := open(&b)
-	io.WriteString(w, content)
+	_, _ = io.WriteString(w, content)
 	w.Close()
 	return b.String()
 }
@@ -170,7 +170,7 @@ func TestReasons(t *testing.T) {
 		"/gone": "HTTP 404", "/login": "needs a login", "/wall": "bot check", "/loop": "more than 10 times", "/to-file": "only http and https",
 		"/image": "image/png", "/empty": "no text", "/cut": "hung up", "/bomb": "20 MB", "/huge.pdf": "100 MB", "/a.pdf": "reader failed",
 	} {
-		wantError(t, c, typed(site.URL+path), words)
+		_ = wantError(t, c, typed(site.URL+path), words)
 	}
 	if loops := strings.Count(strings.Join(site.requests(), " "), "/loop"); loops != 11 {
 		t.Errorf("%d requests in the loop, want the first and 10 redirects", loops)
@@ -196,7 +196,7 @@ func TestSlowSites(t *testing.T) {
 					for {
 						select {
 						case <-time.After(test.pause):
-							io.WriteString(w, "<p>")
+							_, _ = io.WriteString(w, "<p>")
 						case <-r.Context().Done():
 							w.CloseWithError(r.Context().Err())
 							return
@@ -227,8 +227,8 @@ func TestRetryAfter(t *testing.T) {
 	})
 	c := newClient(t, Options{})
 	wantPage(t, c, typed(site.URL+"/busy"))
-	wantError(t, c, typed(site.URL+"/enough"), "try again in 2m0s")
-	wantError(t, c, typed(site.URL+"/busy"), "asked for a pause")
+	_ = wantError(t, c, typed(site.URL+"/enough"), "try again in 2m0s")
+	_ = wantError(t, c, typed(site.URL+"/busy"), "asked for a pause")
 	if got := site.requests(); len(got) != 3 {
 		t.Errorf("requests = %v", got)
 	}
@@ -279,15 +279,15 @@ func TestRobots(t *testing.T) {
 	site := serve(t, pages{"/robots.txt": says("User-agent: *\nDisallow: /closed"), "/closed": says(article), "/open": says(article), "/via": leadsTo("/closed")})
 	c := newClient(t, Options{AllowPrivate: true})
 	wantPage(t, c, Request{URL: site.URL + "/open"})
-	wantError(t, c, Request{URL: site.URL + "/closed"}, "robots.txt forbids")
-	wantError(t, c, Request{URL: site.URL + "/via"}, "robots.txt forbids")
+	_ = wantError(t, c, Request{URL: site.URL + "/closed"}, "robots.txt forbids")
+	_ = wantError(t, c, Request{URL: site.URL + "/via"}, "robots.txt forbids")
 	if got := site.requests(); !slices.Equal(got, []string{"/robots.txt", "/open", "/via"}) {
 		t.Errorf("requests = %v", got)
 	}
 	wantPage(t, c, Request{URL: site.URL + "/closed", Origin: Asked})
 
 	broken := serve(t, pages{"/robots.txt": fails(http.StatusInternalServerError, "")})
-	wantError(t, c, Request{URL: broken.URL}, "robots.txt cannot be read")
+	_ = wantError(t, c, Request{URL: broken.URL}, "robots.txt cannot be read")
 }
 
 func TestRobotsRules(t *testing.T) {

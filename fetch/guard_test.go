@@ -62,8 +62,8 @@ func TestOnlyATypedAddressMayBeLocal(t *testing.T) {
 			t.Errorf("%v is not ErrPrivate", err)
 		}
 	}
-	wantError(t, c, Request{URL: strings.Replace(site.URL, "127.0.0.1", "localhost", 1), Origin: Asked}, "--allow-host localhost")
-	wantError(t, c, typed("file:///notes.txt"), "only http and https")
+	_ = wantError(t, c, Request{URL: strings.Replace(site.URL, "127.0.0.1", "localhost", 1), Origin: Asked}, "--allow-host localhost")
+	_ = wantError(t, c, typed("file:///notes.txt"), "only http and https")
 	if _, err := (&http.Client{Transport: c.Transport()}).Get(other.URL); !errors.Is(err, ErrPrivate) { //nolint:bodyclose // there is none
 		t.Errorf("Transport: %v", err)
 	}
@@ -90,7 +90,7 @@ func connectProxy(t *testing.T, target net.Addr) (address string, tunnels *atomi
 		site, _ := net.Dial("tcp", target.String())
 		client, _, _ := http.NewResponseController(w).Hijack()
 		t.Cleanup(func() { site.Close(); client.Close() })
-		io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n")
+		_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n")
 		go io.Copy(site, client) //nolint:errcheck // it ends with the test
 		go io.Copy(client, site) //nolint:errcheck // likewise
 	}))
@@ -111,7 +111,7 @@ func TestThroughAProxy(t *testing.T) {
 		t.Errorf("private, or %d tunnels", tunnels.Load())
 	}
 	before := tunnels.Load()
-	wantError(t, c, Request{URL: "https://sly.example"}, "not a public address")
+	_ = wantError(t, c, Request{URL: "https://sly.example"}, "not a public address")
 	browser := &route{guard: c.guard}
 	if _, err := browser.dial(t.Context(), "sly.example:443"); !errors.Is(err, ErrPrivate) || tunnels.Load() != before {
 		t.Errorf("dial: %v", err)

@@ -42,9 +42,9 @@ func main() {
 			requests.Add(1)
 			time.Sleep(delay)
 			if r.URL.Path == "/robots.txt" {
-				io.WriteString(w, "User-agent: *\nDisallow: /private/\n")
+				_, _ = io.WriteString(w, "User-agent: *\nDisallow: /private/\n")
 			} else {
-				io.WriteString(w, page)
+				_, _ = io.WriteString(w, page)
 			}
 		}))
 		defer site.Close()

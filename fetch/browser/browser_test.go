@@ -15,7 +15,7 @@ import (
 
 func TestScriptShellWithNoBrowser(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, `<!doctype html><div id="root"></div><script src="app.js"></script>`)
+		_, _ = io.WriteString(w, `<!doctype html><div id="root"></div><script src="app.js"></script>`)
 	}))
 	defer site.Close()
 	client, _ := fetch.New(fetch.Options{Browser: browser.New(browser.Options{Path: filepath.Join(t.TempDir(), "absent")})})

@@ -72,12 +72,12 @@ func TestRealChromium(t *testing.T) {
 	shell("/sneak", `location = "/closed"`)
 	shell("/stuck", `for (;;) {}`)
 	mux.Handle("/bounce", http.RedirectHandler("http://"+other, http.StatusFound))
-	mux.Handle("/socket", websocket.Handler(func(c *websocket.Conn) { io.WriteString(c, sentence); _, _ = io.ReadAll(c) }))
-	mux.HandleFunc("/robots.txt", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "User-agent: *\nDisallow: /closed") })
+	mux.Handle("/socket", websocket.Handler(func(c *websocket.Conn) { _, _ = io.WriteString(c, sentence); _, _ = io.ReadAll(c) }))
+	mux.HandleFunc("/robots.txt", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "User-agent: *\nDisallow: /closed") })
 	mux.HandleFunc("/closed", func(http.ResponseWriter, *http.Request) { reached.Add(1) })
 	mux.HandleFunc("/data", func(w http.ResponseWriter, r *http.Request) {
 		if time.Sleep(700 * time.Millisecond); strings.HasPrefix(r.UserAgent(), "forage/") {
-			io.WriteString(w, sentence)
+			_, _ = io.WriteString(w, sentence)
 		}
 	})
 	site := httptest.NewServer(mux)

@@ -154,7 +154,8 @@ func (m measurer) measure(first, last int) line {
 func (m measurer) raiseExponents(units []uint16, first, last int) {
 	const plain, raised = "0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻"
 	digit := func(i int) bool { return i <= last && units[i] >= '0' && units[i] <= '9' }
-	for start, end := first, first; start <= last; start = end + 1 {
+	var end int
+	for start := first; start <= last; start = end + 1 {
 		for end = start; digit(end) || end > start && digit(end+1) && (units[end] == '-' || units[end] == '−'); {
 			end++
 		}

@@ -15,7 +15,9 @@ func Glue(line, next string) string {
 	last, size := utf8.DecodeLastRuneInString(line)
 	before, _ := utf8.DecodeLastRuneInString(line[:len(line)-size])
 	first, _ := utf8.DecodeRuneInString(next)
-	unspaced := func(r rune) bool { return text.Unspaced(r) || strings.ContainsRune("，。、；：！？（）「」“”", r) }
+	unspaced := func(r rune) bool {
+		return text.Unspaced(r) || strings.ContainsRune("，。、；：！？（）「」“”", r)
+	}
 	if last == '-' && (unicode.IsLetter(before) || unicode.IsDigit(before)) || unspaced(last) && unspaced(first) {
 		return ""
 	}
