@@ -22,8 +22,10 @@ func postgres(url string) (*backend, error) {
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 5*time.Second)
 	// A machine that vanishes in mid-transaction must not keep its rows locked.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = cmp.Or(config.RuntimeParams["idle_in_transaction_session_timeout"], "15s")
-	db := stdlib.OpenDB(*config)
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '15s'`)
+		return err
+	}))
 	db.SetMaxOpenConns(8)
 	db.SetMaxIdleConns(8)
 	nothing := func(context.Context) error { return nil }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -75,7 +76,8 @@ func (c *cli) cancelCommand() *cobra.Command {
 // returns a context that ends when another process cancels the run.
 func (c *cli) cancellable(ctx context.Context, req *research.Request) (context.Context, context.CancelFunc) {
 	req.ID, req.Model = cmp.Or(req.ID, research.NewID()), cmp.Or(c.app.Flags.Model, req.Model)
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, end := context.WithCancelCause(ctx)
+	cancel := func() { end(nil) }
 	s, err := c.app.Store(ctx)
 	if err != nil || c.app.Flags.NoSave {
 		return ctx, cancel
@@ -83,7 +85,7 @@ func (c *cli) cancellable(ctx context.Context, req *research.Request) (context.C
 	go func(id string) {
 		for httpx.Sleep(ctx, 500*time.Millisecond) == nil {
 			if found, _ := s.Progress(ctx, id); len(found) > 0 && found[0].Status == research.Cancelled {
-				cancel()
+				end(errors.New("the run was cancelled by another process"))
 			}
 		}
 	}(req.ID)
