@@ -138,6 +138,9 @@ func (s *service) send(ctx context.Context, method, address string, body []byte,
 	}
 	req.Header.Set("User-Agent", s.UserAgent)
 	req.Header.Set("Accept", "application/json")
+	if s.BaseURL != "" { // a public engine is no forage, and is told nothing that marks this process
+		header = append(header, httpx.ViaHeader, httpx.Via(ctx))
+	}
 	for pair := range slices.Chunk(header, 2) {
 		if pair[1] != "" {
 			req.Header.Set(pair[0], pair[1])

@@ -54,5 +54,6 @@ this machine. FORAGE_TOKENS=ana:TOKEN,bo:TOKEN gives each name its own memory.`,
 	flags.Uint32Var(&o.Rate, "rate", 0, "take `N` requests a minute from each token (default 600000)")
 	flags.Uint8Var(&c.app.Concurrency, "concurrency", 0, "do `N` runs at once (default: as many as the model's server takes)")
 	flags.BoolVar(&o.NoWork, "no-work", false, `only queue runs, for "forage worker" to do`)
+	flags.BoolVar(&o.HTTPTool, "http-tool", false, httpToolHelp)
 	return cmd
 }

@@ -54,6 +54,14 @@ func (c *call) json(status int, v any) {
 	_ = encode(c.w, v) // the client has gone
 }
 
+// answer sends v, unless there is an error.
+func (c *call) answer(v any, err error) error {
+	if err == nil {
+		c.json(http.StatusOK, v)
+	}
+	return err
+}
+
 func encode(w io.Writer, v any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

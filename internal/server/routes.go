@@ -57,6 +57,15 @@ func (s *Server) routes() []route {
 		post("/api/session", "Sign a browser in", s.signIn).public(),
 		reply("DELETE /api/session", "Sign a browser out", s.signOut).public(),
 
+		raw("POST /search", "Search as Tavily does; or, given a form, as SearXNG does", s.postSearch).
+			takes(reflect.TypeFor[tavilySearch]()).gives(reflect.TypeFor[tavilyResults]()),
+		reply("POST /extract", "Read pages as Tavily does", s.tavilyExtract).takes(reflect.TypeFor[tavilyExtract]()),
+		reply("GET /search", "Search as SearXNG does", func(c *call) (searxResults, error) { return s.searx(c, c.URL.Query()) }).with(
+			param{"q", "string", "what to search for"}, param{"format", "string", "json"}, param{"pageno", "integer", "from 1"},
+			param{"language", "string", "a code such as de, or all"}, param{"time_range", "string", "day, week, month or year"}),
+		raw("POST /mcp", "Speak MCP, over Streamable HTTP", s.mcp(), "application/json", "text/event-stream").takes(reflect.TypeFor[map[string]any]()),
+
+		raw("GET /openapi.json", "Get this document", s.openAPI, "application/json"),
 		reply("GET /healthz", "Say that the server is up", s.health).public(),
 	}
 }
@@ -68,28 +77,21 @@ func raw(pattern, summary string, fn func(*call) error, media ...string) route {
 
 // reply makes a route that answers with JSON.
 func reply[Out any](pattern, summary string, fn func(*call) (Out, error)) route {
-	return raw(pattern, summary, func(c *call) error {
-		out, err := fn(c)
-		if err == nil {
-			c.json(http.StatusOK, out)
-		}
-		return err
-	}).gives(reflect.TypeFor[Out]())
+	return raw(pattern, summary, func(c *call) error { return c.answer(fn(c)) }).gives(reflect.TypeFor[Out]())
 }
 
 // post makes a route that takes JSON too. An unknown field is refused, so that a misspelt one is not lost.
 func post[In, Out any](path, summary string, fn func(*call, In) (Out, error)) route {
-	r := reply("POST "+path, summary, func(c *call) (out Out, err error) {
+	return reply("POST "+path, summary, func(c *call) (out Out, err error) {
 		var in In
 		if err := c.decode(&in, true); err != nil {
 			return out, err
 		}
 		return fn(c, in)
-	})
-	r.in = reflect.TypeFor[In]()
-	return r
+	}).takes(reflect.TypeFor[In]())
 }
 
+func (r route) takes(t reflect.Type) route { r.in = t; return r }
 func (r route) gives(t reflect.Type) route { r.out = t; return r }
 func (r route) with(params ...param) route { r.params = params; return r }
 func (r route) upTo(bytes int64) route     { r.limit = bytes; return r }

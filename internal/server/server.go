@@ -32,9 +32,10 @@ const (
 // Options configure a [Server].
 type Options struct {
 	config.Server
-	Version string
-	Logger  *slog.Logger
-	NoWork  bool // leave the runs to `forage worker`
+	Version  string
+	Logger   *slog.Logger
+	NoWork   bool // leave the runs to `forage worker`
+	HTTPTool bool // offer http_request over MCP
 }
 
 // Server answers on one address.

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/forage/forage/internal/mcpserver"
+)
+
+func init() { commands = append(commands, (*cli).mcpCommand) }
+
+const httpToolHelp = "also offer the MCP tool http_request, which can send any request to a public address"
+
+func (c *cli) mcpCommand() *cobra.Command {
+	var o mcpserver.Options
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Offer forage's tools to an MCP client, on stdio",
+		Long: `Offer forage's tools to an MCP client, on stdin and stdout. The client starts this
+command itself: give it "forage" as the command, and "mcp" as the argument.`,
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{uses: "models search guard save"},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o.Version, o.Logger = buildVersion(), c.logger()
+			err := mcpserver.Serve(cmd.Context(), c.app, o, c.stdin, c.stdout)
+			if cmd.Context().Err() != nil {
+				return nil
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&o.HTTPTool, "http-tool", false, httpToolHelp)
+	return cmd
+}
