@@ -13,11 +13,11 @@ import (
 	"time"
 )
 
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
-	"manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+// contentPolicy keeps a reply from running as a page. The web UI sets its own.
+const contentPolicy = "default-src 'none'; frame-ancestors 'none'; sandbox"
 
-// pages is the pattern of the web UI's files.
-const pages = "/"
+// pages stands for the patterns of the web UI's files.
+const pages = "web UI"
 
 // guard puts a route behind every check, and logs its calls.
 func (s *Server) guard(r route) http.Handler {
@@ -29,9 +29,7 @@ func (s *Server) guard(r route) http.Handler {
 		h.Set("Referrer-Policy", "no-referrer")
 		h.Set("Cross-Origin-Opener-Policy", "same-origin")
 		h.Set("Cross-Origin-Resource-Policy", "same-origin")
-		if r.pattern != pages {
-			h.Set("Cache-Control", "no-store")
-		}
+		h.Set("Cache-Control", "no-store")
 		err := s.admit(c, r)
 		if err != nil {
 			s.fail(c, err)

@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/forage/forage/internal/server/ui"
 )
 
 // A route is one operation. The mux and the OpenAPI document both come from the list of them.
@@ -137,9 +139,13 @@ func (s *Server) handler() http.Handler {
 			return refuse(http.StatusMethodNotAllowed, "%s takes only %s", path, strings.Join(allowed, " and "))
 		})))
 	}
-	mux.Handle("/api/", s.guard(raw("/api/", "", func(*call) error {
+	mux.Handle("/", s.guard(raw("/", "", func(*call) error {
 		return refuse(http.StatusNotFound, "there is no such route; /openapi.json lists them")
 	})))
+	files := ui.Handler()
+	page := s.guard(raw(pages, "", func(c *call) error { files.ServeHTTP(c.w, c.Request); return nil }))
+	mux.Handle("GET /{$}", page)
+	mux.Handle("GET /assets/", page)
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// A client that joins a base URL and a path may double the slash, and follows no redirect.
