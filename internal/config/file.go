@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/forage/forage/internal/charset"
+	"github.com/forage/forage/internal/text"
 )
 
 // file is config.toml. Each part declares its own keys.
@@ -33,7 +36,7 @@ func (a *App) Load() error {
 	} else if err != nil {
 		return fmt.Errorf("read the settings: %w", err)
 	}
-	err = toml.NewDecoder(strings.NewReader(string(content))).DisallowUnknownFields().Decode(&a.file)
+	err = toml.NewDecoder(strings.NewReader(text.Clean(string(charset.Decode(content, "text/plain"))))).DisallowUnknownFields().Decode(&a.file)
 
 	// The library's longer messages quote the file, which may hold keys.
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
@@ -53,10 +56,10 @@ func (a *App) Load() error {
 // duration is a setting such as "15s".
 type duration time.Duration
 
-func (d *duration) UnmarshalText(text []byte) error {
-	parsed, err := time.ParseDuration(string(text))
+func (d *duration) UnmarshalText(value []byte) error {
+	parsed, err := time.ParseDuration(string(value))
 	if err != nil || parsed < 0 {
-		return fmt.Errorf("%q is not a time such as \"15s\" or \"2m\"", text)
+		return fmt.Errorf("%q is not a time such as \"15s\" or \"2m\"", value)
 	}
 	*d = duration(parsed)
 	return nil
