@@ -115,7 +115,8 @@ func (a *Agent) Continue(ctx context.Context, chat *Chat, message string) (*Resu
 }
 
 // AsTool makes the agent a tool of another. Each call starts with an empty
-// context, and counts against the limits of the agents above it.
+// context, and counts against the limits of the agents above it. Its events go
+// to its caller, under this name, and not to its own OnEvent.
 func (a *Agent) AsTool(name, description string) tool.Tool {
 	type input struct {
 		Task string `json:"task" jsonschema:"the whole task, with all that is needed to do it"`
@@ -125,9 +126,6 @@ func (a *Agent) AsTool(name, description string) tool.Tool {
 			return tool.Result{}, fmt.Errorf("%s cannot be asked from this deep: do the task yourself", name)
 		}
 		inner := event.With(ctx, func(e event.Event) {
-			if a.opts.OnEvent != nil {
-				a.opts.OnEvent(e)
-			}
 			if e.Kind != event.Text && e.Kind != event.Sentence { // its answer is only an observation up there
 				e.Agent = strings.TrimSuffix(name+"/"+e.Agent, "/")
 				event.Emit(ctx, e)

@@ -160,6 +160,20 @@ func TestAnswersThatFail(t *testing.T) {
 	}
 }
 
+func TestAnswerAfterAnEmptySearchIsFlagged(t *testing.T) {
+	var warnings string
+	model := llmtest.Script(call("search", `{"query": "https://lights.test"}`), answer(invented))
+	a := must(t, agent.Options{Model: model, Tools: new(world).tools(), OnEvent: func(e event.Event) {
+		if e.Kind == event.Warning {
+			warnings += e.Text
+		}
+	}})
+	if _, err := a.Run(t.Context(), question); err != nil {
+		t.Fatal(err)
+	}
+	has(t, warnings, "unchecked")
+}
+
 func TestOtherToolsResultsSurviveTheChecker(t *testing.T) {
 	multiply := call("multiply", `{"a": 47, "b": 3.28084}`)
 	result, _ := ask(t, agent.Options{Model: llmtest.Script(multiply, answer("It comes to 154.2 feet."))}, new(agent.Chat), "47 m in feet?")
@@ -319,6 +333,10 @@ func TestChatGoesOnFromJSON(t *testing.T) {
 	has(t, streamed, fact, pageURL, "!Zenobia")
 	if _, streamed = ask(t, o, &chat, "Thanks."); streamed != "You are welcome!" {
 		t.Errorf("streamed %q", streamed)
+	}
+	song, rest := strings.Repeat("Row, row your boat. ", 8)+"The end.", chat
+	if result, _ := ask(t, agent.Options{Model: llmtest.Script(song)}, &rest, "Sing."); result.Content != song {
+		t.Errorf("a refrain was taken for a loop: %q", result.Content)
 	}
 	result, _ := ask(t, o, &chat, "Read it once more: how tall is it?")
 	if len(w.log) != 1 || len(result.Sources) != 1 || len(chat.Exchanges()) != 4 || chat.URLs()[0] != pageURL {

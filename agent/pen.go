@@ -62,7 +62,7 @@ func (p *pen) show(markdown string) {
 }
 
 // done reports that the model has begun to repeat itself, and may be stopped.
-func (p *pen) done() bool { return p.draft != nil && p.draft.Done() }
+func (p *pen) done() bool { return p.draft != nil && !p.late && p.draft.Done() }
 
 // abandon ends text that has turned out not to be the answer.
 func (p *pen) abandon() {
@@ -94,6 +94,9 @@ func (r *run) conclude(p *pen, reply reply) {
 		p.show(p.plain.write(reply.answer))
 	}
 	p.show(p.plain.close())
+	if len(r.turn.Steps) > 0 && len(r.values()) == 0 {
+		event.Warn(r.ctx, "the tools gave nothing, so this answer is the model's own, and unchecked")
+	}
 	r.result.Content = strings.TrimSpace(p.shown.String())
 	r.turn.Answer = r.result.Content
 }

@@ -102,6 +102,9 @@ func (v *chatView) end(result *agent.Result) (err error) {
 		err = v.printMarkdown(result.Content)
 	}
 	if result.Success {
+		if v.stderr.terminal {
+			v.note("")
+		}
 		v.note("%s · %.1f s · %s", toolsUsed(result.ToolCalls), result.Seconds, count(result.Inferences, "inference"))
 	}
 	return err
