@@ -239,7 +239,7 @@ func codeLanguage(p *dom.Page, n int32) string {
 	parent := p.Nodes[pre].Parent
 	for _, near := range [...]int32{min(pre+1, p.Nodes[pre].Last), pre, parent, p.Nodes[parent].Parent} {
 		classes := p.Nodes[near].Class
-		for class := range strings.FieldsSeq(classes[:min(len(classes), 200)]) {
+		for class := range strings.FieldsSeq(strings.Replace(classes[:min(len(classes), 200)], "brush: ", "lang-", 1)) {
 			for _, prefix := range [...]string{"language-", "lang-", "highlight-source-", "highlight-"} {
 				name, ok := strings.CutPrefix(strings.ToLower(class), prefix)
 				if ok && name != "default" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789+#") == "" {

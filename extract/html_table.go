@@ -74,7 +74,8 @@ func (r *renderer) table(table int32, blocks []dom.Block) {
 func (r *renderer) tableRows(table int32, blocks []dom.Block) (rows []tableRow) {
 	nodes := r.page.Nodes
 	var row, above tableRow
-	own := false // the row has text of its own
+	own := false                                   // the row has text of its own
+	spare := 1000 + 4*int(nodes[table].Last-table) // places that spanning cells may fill, in proportion to the table
 	spansDown := func(c tableCell) bool { return c.below > 0 }
 	inherit := func() {
 		var c tableCell
@@ -82,7 +83,7 @@ func (r *renderer) tableRows(table int32, blocks []dom.Block) (rows []tableRow) 
 			c = from.repeated()
 			c.below--
 		}
-		row = append(row, c)
+		row, spare = append(row, c), spare-1
 	}
 	endRow := func() {
 		if len(row) == 0 {
@@ -95,6 +96,9 @@ func (r *renderer) tableRows(table int32, blocks []dom.Block) (rows []tableRow) 
 			rows = append(rows, row)
 		}
 		row, above, own = make(tableRow, 0, min(len(row), maxSpan)), row[:min(len(row), maxSpan)], false
+		if spare <= 0 {
+			above = nil
+		}
 	}
 	for n := table + 1; n <= nodes[table].Last; n++ {
 		node := &nodes[n]
@@ -115,7 +119,7 @@ func (r *renderer) tableRows(table int32, blocks []dom.Block) (rows []tableRow) 
 		c.header = node.Tag == atom.Th || nodes[nodes[node.Parent].Parent].Tag == atom.Thead
 		c.below = intAttr(node, "rowspan", 1, 1000) - 1
 		row, blocks, own = append(row, c), blocks[count:], own || count > 0
-		for span := intAttr(node, "colspan", 1, maxSpan); span > 1 && len(row) < maxSpan; span-- {
+		for span := intAttr(node, "colspan", 1, maxSpan); span > 1 && len(row) < maxSpan && spare > 0; span, spare = span-1, spare-1 {
 			if c.header && len(rows) == 0 && len(row) > 1 { // it heads each of its columns
 				row = append(row, c.repeated())
 			} else {

@@ -30,11 +30,13 @@ func (l *Layout) choose(scores []float32) []bool {
 	threshold := l.threshold(scores)
 	keep := make([]bool, len(scores))
 	for i, score := range scores {
-		keep[i] = score > threshold
+		text := l.page.Blocks[i].Text
+		unfilled := strings.HasPrefix(text, "{{") && strings.HasSuffix(text, "}}") // a script's template
+		keep[i] = score > threshold && !unfilled
 	}
 	l.dropRepeats(keep, scores)
 	l.keepDocument(keep)
-	l.keepWholes(keep)
+	l.keepWholes(keep, scores)
 	l.keepJoints(keep, scores)
 	return keep
 }
@@ -83,13 +85,13 @@ func (l *Layout) keepDocument(keep []bool) {
 	page := &l.elements[0]
 	within := page
 	if l.looks > fewLooks {
-		// Of a styled page, take the smallest element that holds nearly all text, if that is mostly chosen.
+		// Of a styled page, take the smallest element that holds nearly all prose, if that is mostly chosen.
 		for i := range l.elements {
-			if e := &l.elements[i]; e.text > 0.85*page.text {
+			if e := &l.elements[i]; e.prose > 0.95*page.prose {
 				within = e
 			}
 		}
-		if within.text < manualLength || l.chosen(keep, within) < 0.85*within.text {
+		if within.text < manualLength || l.chosen(keep, within) < 0.75*(within.text-within.linked) {
 			return
 		}
 	}
@@ -114,34 +116,49 @@ func (l *Layout) chosen(keep []bool, e *element) (size float32) {
 	return size
 }
 
-// keepWholes keeps all or none of a table of data, and all of a plain list that is mostly kept.
-func (l *Layout) keepWholes(keep []bool) {
+// keepWholes keeps all or none of a table of data, and all of a plain list
+// that is mostly kept. Tables hold answers, so a little promise is enough.
+func (l *Layout) keepWholes(keep []bool, scores []float32) {
 	for n := int32(0); int(n) < len(l.elements); n++ {
 		e, node := &l.elements[n], &l.page.Nodes[n]
 		list := (node.Tag == atom.Ul || node.Tag == atom.Ol) && e.blocks <= e.children+2
 		if e.blocks == 0 || !node.Grid && !list {
 			continue
 		}
+		var promise float32
+		for i := e.first; i <= e.last; i++ {
+			promise += scores[i] * l.blocks[i].text / e.text
+		}
 		share := l.chosen(keep, e) / e.text
 		if node.Grid || share > 0.5 {
 			for i := e.first; i <= e.last; i++ {
-				keep[i] = share > 0.3
+				keep[i] = share > 0.3 || promise > 0.15 && e.linked < 0.3*e.text
 			}
 		}
 		n = node.Last
 	}
 }
 
-// keepJoints keeps the code and headings that stand within kept text, and
-// gives a question with its answer the benefit of the doubt.
+// keepJoints keeps what kept text needs beside it: its code, its heading, a
+// label's value and a value's label. A question with its answer gets the
+// benefit of the doubt.
 func (l *Layout) keepJoints(keep []bool, scores []float32) {
+	isLabel := func(i int) bool {
+		b := &l.page.Blocks[i]
+		term := l.page.Nodes[l.page.Nodes[b.Node].Box].Tag == atom.Dt
+		return (term || len(b.Text) < 40 && strings.HasSuffix(b.Text, ":")) && int(l.elements[l.blocks[i].group].last) > i
+	}
 	for i := 1; i < len(keep); i++ {
-		keep[i] = keep[i] || keep[i-1] && l.page.Nodes[l.page.Blocks[i].Node].Pre != 0
-		if strings.HasSuffix(l.page.Blocks[i-1].Text, "?") && l.blocks[i].prose > 0 && scores[i] > 0.2 {
+		switch {
+		case l.page.Nodes[l.page.Blocks[i].Node].Pre != 0, isLabel(i-1) && l.blocks[i].linked == 0:
+			keep[i] = keep[i] || keep[i-1]
+		case strings.HasSuffix(l.page.Blocks[i-1].Text, "?") && l.blocks[i].prose > 0 && scores[i] > 0.2:
 			keep[i-1], keep[i] = true, true
 		}
 	}
 	for i := len(keep) - 2; i > 0; i-- {
-		keep[i] = keep[i] || keep[i+1] && keep[i-1] && l.blocks[i].level > 0
+		if !keep[i] && keep[i+1] {
+			keep[i] = l.blocks[i].level > 0 && keep[i-1] || (l.blocks[i].level > 1 || isLabel(i)) && scores[i] > 0.1
+		}
 	}
 }

@@ -107,7 +107,7 @@ func (b *builder) breakLine() {
 		b.write("\n")
 	case b.gap == '\n': // two in a row part paragraphs
 		b.flush()
-	case b.Nodes[b.top().node].Heading != 0:
+	case b.Nodes[b.top().node].Heading != 0, b.link != 0 && len(b.Runs) > 0 && b.Runs[len(b.Runs)-1].Link == b.link:
 		b.space()
 	default:
 		b.gap = '\n'
@@ -135,7 +135,7 @@ func (b *builder) write(s string) {
 // isPermalink reports whether a link's text is the mark that manuals put beside headings.
 func isPermalink(s string) bool {
 	s = strings.TrimSpace(s)
-	return s == "¶" || s == "#" || s == "🔗"
+	return s == "¶" || s == "§" || s == "#" || s == "🔗"
 }
 
 func (b *builder) writeWords(s string) {
