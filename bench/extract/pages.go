@@ -46,7 +46,7 @@ func loadPages(dir string) ([]*page, error) {
 func prepare(pages []*page) (usable []*page) {
 	for _, p := range pages {
 		err := dom.Parse([]byte(p.HTML), func(d *dom.Page) {
-			p.parsed = dom.Page{Title: d.Title, Meta: d.Meta, Nodes: slices.Clone(d.Nodes), Blocks: slices.Clone(d.Blocks), Runs: slices.Clone(d.Runs)}
+			p.parsed = dom.Page{Title: d.Title, Meta: d.Meta, JSONLD: d.JSONLD, Nodes: slices.Clone(d.Nodes), Blocks: slices.Clone(d.Blocks), Runs: slices.Clone(d.Runs)}
 		})
 		if err == nil && len(p.parsed.Blocks) > 0 {
 			p.layout.Measure(&p.parsed)

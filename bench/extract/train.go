@@ -1,30 +1,27 @@
 package main
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/forage/forage/internal/content"
 )
 
 // The learning rates of the two forests.
-const firstRate, secondRate = 0.19, 0.055
+const firstRate, secondRate = 0.19, 0.04
 
 // train fits a model. The second forest learns from first scores like those it
 // will meet: each page's come from a forest that has not seen its site.
 func train(pages []*page) *content.Model {
 	m := &content.Model{Features: content.Fingerprint()}
-	stakes := map[*page]float32{}
 	var second examples
 	var f content.Features
 	for half := range uint32(2) {
 		others, held := split(pages, func(p *page) bool { return p.site()/folds%2 == half })
 		forest := make([]content.Tree, content.FirstTrees)
-		fitFirst(forest, others, nil)
+		fitFirst(forest, others)
 		for _, p := range held {
 			scores := p.layout.Scores(forest)
 			review, stake := p.layout.Review(scores), p.stake(scores)
-			stakes[p] = stake
 			for i, weight := range p.weights {
 				if weight > 0 && review.Doubtful(i) {
 					review.Describe(i, &f)
@@ -33,7 +30,7 @@ func train(pages []*page) *content.Model {
 			}
 		}
 	}
-	fitFirst(m.First[:], pages, stakes)
+	fitFirst(m.First[:], pages)
 	second.fit(m.Second[:], secondRate)
 	return m
 }
@@ -53,14 +50,13 @@ func (p *page) stake(scores []float32) float32 {
 	return 2 * wanted / (wanted + chosen)
 }
 
-func fitFirst(forest []content.Tree, pages []*page, stakes map[*page]float32) {
+func fitFirst(forest []content.Tree, pages []*page) {
 	const light = 0.004 // of the many blocks that weigh less, a few stand for all
 	var first examples
 	var f content.Features
 	for _, p := range pages {
 		var owed [2]float32 // by label
 		for i, weight := range p.weights {
-			weight *= cmp.Or(stakes[p], 1)
 			sum := &owed[int(p.labels[i]+0.5)]
 			if weight < light {
 				if *sum += weight; *sum < light {

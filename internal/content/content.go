@@ -91,7 +91,7 @@ func (l *Layout) keepDocument(keep []bool) {
 				within = e
 			}
 		}
-		if within.text < manualLength || l.chosen(keep, within) < 0.75*(within.text-within.linked) {
+		if within.text < manualLength || l.chosen(keep, within) < 0.8*(within.text-within.linked) {
 			return
 		}
 	}

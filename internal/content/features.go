@@ -172,6 +172,12 @@ func (l *Layout) describePage(f *Features) {
 	f.add("page", "densest_size", densest.prose)
 	f.add("page", "prose_per_heading", page.prose/(l.headings+1))
 	f.add("page", "says_article", is(l.isArticle))
+	f.add("page", "says_product", is(l.isProduct))
+	for c := range cues {
+		if name := cues[c].name; name == "shop" || name == "byline" || name == "comment" {
+			f.add("page_cues", name, l.cued[c]/page.blocks)
+		}
+	}
 	f.add("page", "teasers", ratio(page.teasers, l.headings))
 	for set := pageHints(); set != 0; set &= set - 1 {
 		h := bits.TrailingZeros64(set)

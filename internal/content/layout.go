@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -21,13 +22,14 @@ type Layout struct {
 	patterns []pattern
 	nearest  [][len(hints)]float32 // for each hint, how many times the nearest element with it fits in the page
 
-	title     int32 // the block that best matches the page's title
-	opening   int32 // the block that the page's description quotes, or -1
-	densest   int32 // the element with most prose directly in it
-	headings  float32
-	looks     int                 // kinds of element with a class
-	isArticle bool                // by its own account
-	hinted    [len(hints)]float32 // the share of the page's text under each hint
+	title                int32 // the block that best matches the page's title
+	opening              int32 // the block that the page's description quotes, or -1
+	densest              int32 // the element with most prose directly in it
+	headings             float32
+	looks                int                 // kinds of element with a class
+	isArticle, isProduct bool                // by its own account
+	cued                 [len(cues)]float32  // how many short blocks have each cue
+	hinted               [len(hints)]float32 // the share of the page's text under each hint
 }
 
 // amount is how much text there is in a part of the page.
@@ -87,6 +89,9 @@ func (l *Layout) Measure(p *dom.Page) {
 		patterns: zeroed(l.patterns, 1), nearest: zeroed(l.nearest, 1),
 	}
 	l.isArticle = p.Meta["og:type"] == "article"
+	l.isProduct = strings.Contains(p.Meta["og:type"], "product") || slices.ContainsFunc(p.JSONLD, func(s string) bool {
+		return strings.Contains(s[:min(len(s), 200)], `"Product`)
+	})
 	l.measureBlocks()
 	l.sumElements()
 	l.describeElements()
@@ -152,6 +157,9 @@ func (l *Layout) measureBlocks() {
 		}
 		b.before, b.heading, b.level = sum, heading, p.HeadingLevel(source)
 		sum.add(b.amount)
+		for set := b.cues; set != 0; set &= set - 1 {
+			l.cued[bits.TrailingZeros64(set)] += is(b.text < 60)
+		}
 		if b.level > 0 {
 			heading = int32(i)
 			l.headings++

@@ -16,7 +16,7 @@ const (
 	Depth       = 6
 	Leaves      = 1 << Depth
 	FirstTrees  = 72
-	SecondTrees = 160
+	SecondTrees = 224
 )
 
 // Model is two forests of boosted trees: one scores each block from the page's

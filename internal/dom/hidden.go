@@ -33,6 +33,7 @@ type stash struct{ at, size int }
 func (b *builder) inspect(t *tag) (Node, sight) {
 	var n Node
 	var hide, panel bool
+	var style string
 	for _, a := range b.attrs {
 		name := a.name
 		if name[0] < 'a' {
@@ -52,7 +53,7 @@ func (b *builder) inspect(t *tag) (Node, sight) {
 		case "hidden":
 			hide = hide || a.value != "until-found"
 		case "style":
-			hide = hide || hides(a.value)
+			style = a.value
 		case "aria-hidden":
 			n.Decorative = a.value == "true"
 		case "aria-controls":
@@ -65,6 +66,8 @@ func (b *builder) inspect(t *tag) (Node, sight) {
 			}
 		}
 	}
+	// A transparent box that a script can find is waiting to fade in.
+	hide = hide || style != "" && hides(style, t.atom == atom.P || t.traits&box == 0 || n.Class == "" && n.ID == "")
 	switch {
 	case t.traits&unseen != 0, t.atom == atom.Dialog, b.isLineNumber(t, n.Class),
 		n.Decorative && b.seam&afterMath != 0: // the same formula again, typeset
@@ -101,7 +104,7 @@ func (b *builder) isLineNumber(t *tag, class string) bool {
 }
 
 // hides reports whether CSS declarations take an element out of sight.
-func hides(declarations string) bool {
+func hides(declarations string, byOpacity bool) bool {
 	var transparent, fadesIn bool
 	for declaration := range strings.SplitSeq(declarations, ";") {
 		property, value, _ := strings.Cut(declaration, ":")
@@ -117,7 +120,7 @@ func hides(declarations string) bool {
 				return true
 			}
 		case "opacity":
-			transparent = value == "0"
+			transparent = byOpacity && value == "0"
 		case "transform", "transition", "animation", "will-change", "filter", "-webkit-transform":
 			fadesIn = true
 		case "font-size":
@@ -162,14 +165,15 @@ func (b *builder) hiddenByName(classes, id string) bool {
 
 // readStyleSheet notes the lone classes and ids that a short style sheet
 // hides. A long one is a site's theme, whose rules override each other in ways
-// that only a browser can follow.
+// that only a browser can follow; and one that hid the whole article is undone
+// by a script.
 func (b *builder) readStyleSheet(sheet string) {
-	if len(sheet) > 2000 || strings.Contains(sheet, "@media") {
+	if b.reveal != nowhere || len(sheet) > 2000 || strings.Contains(sheet, "@media") {
 		return
 	}
 	for rule := range strings.SplitSeq(sheet, "}") {
 		selectors, declarations, _ := strings.Cut(rule, "{")
-		if !hides(declarations) {
+		if !hides(declarations, false) {
 			continue
 		}
 		for selector := range strings.SplitSeq(selectors, ",") {
