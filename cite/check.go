@@ -125,6 +125,9 @@ func (d *Draft) sentence(raw string) {
 			return
 		}
 	}
+	if it.Verdict == Unsupported && !yesNoPattern().MatchString(p.text) && judge.Plain(p.text, "") {
+		return // it claims nothing: "The sources are [1] and [2]."
+	}
 	d.keep(it)
 }
 

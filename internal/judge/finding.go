@@ -157,21 +157,20 @@ func (m *match) copied() bool {
 func (m *match) backing() []Backing {
 	type run struct{ passage, first, last int }
 	var runs []run
-	var used []int
+	var cited []int // all the units of their passages
 	for _, u := range m.chosen {
-		vital := len(used) == 0
-		for i, t := range m.terms {
-			vital = vital || (t.name || t.figure != nil) && m.has(i, u) && !m.has(i, used...)
-		}
-		if !vital && m.cover(append(used, u)...)-m.cover(used...) < 0.15 {
-			continue
-		}
-		used = append(used, u)
 		p := m.units[u].passage
-		if i := slices.IndexFunc(runs, func(r run) bool { return r.passage == p }); i < 0 {
+		i := slices.IndexFunc(runs, func(r run) bool { return r.passage == p })
+		switch {
+		case i < 0 && (len(runs) == 0 || m.adds(u, cited)):
 			runs = append(runs, run{p, u, u})
-		} else if r := &runs[i]; m.units[max(r.last, u)].span.End-m.units[min(r.first, u)].span.Start <= maxQuote {
-			r.first, r.last = min(r.first, u), max(r.last, u)
+			for at := m.passages[p].first; at < m.passages[p].end; at++ {
+				cited = append(cited, at)
+			}
+		case i >= 0 && m.adds(u, []int{runs[i].first, runs[i].last}):
+			if r := &runs[i]; m.units[max(r.last, u)].span.End-m.units[min(r.first, u)].span.Start <= maxQuote {
+				r.first, r.last = min(r.first, u), max(r.last, u)
+			}
 		}
 	}
 	var backing []Backing
@@ -184,6 +183,21 @@ func (m *match) backing() []Backing {
 		backing = append(backing, Backing{r.passage, strings.TrimSpace(quote)})
 	}
 	return backing
+}
+
+// adds reports whether a unit has more of the claim than others do: a name, a
+// figure, or a fair share of its words. One stray word earns no citation.
+func (m *match) adds(unit int, others []int) bool {
+	words, weight := 0, 0.0
+	for i, t := range m.terms {
+		if m.has(i, unit) && !m.has(i, others...) {
+			if t.name || t.figure != nil {
+				return true
+			}
+			words, weight = words+1, weight+t.weight
+		}
+	}
+	return words >= 2 && weight >= 0.15*m.total
 }
 
 const maxQuote = 600 // bytes of several sentences
