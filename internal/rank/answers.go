@@ -7,7 +7,8 @@ import (
 
 // The signs that a corpus answers a question.
 const (
-	sBias = iota
+	English = iota // each kind of question has a bias of its own, since other languages match less exactly
+	OtherLanguage
 	sUnit
 	sWindow
 	sWide
@@ -23,7 +24,7 @@ const (
 )
 
 // SignNames names the signs, in order.
-var SignNames = [signs]string{"bias", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "missing"}
+var SignNames = [signs]string{"English", "other language", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "missing"}
 
 // Signs holds a value or a weight for each sign.
 type Signs [signs]float64
@@ -38,7 +39,7 @@ func (s *Signs) Dot(w *Signs) (sum float64) {
 
 // Signs measures how well the best units match the question.
 func (r *Ranking) Signs() Signs {
-	s := Signs{sBias: 1}
+	s := Signs{English: one(r.english), OtherLanguage: one(!r.english)}
 	n := float64(len(r.keywords))
 	var names mask
 	for k, keyword := range r.keywords {
@@ -77,19 +78,29 @@ func (m *match) rare() (rare mask) {
 
 // Answers reports whether the corpus seems to answer the question.
 func (r *Ranking) Answers() bool {
-	const short = 5
-	rare := r.rare()
-	if r.found == 0 || r.english && rare != 0 && rare&r.found == 0 && len(r.keywords) <= short {
-		return false // its subject is never mentioned
+	if answers, plain := r.Plainly(); plain {
+		return answers
 	}
 	s := r.Signs()
-	open := r.wants == anything || r.wants == aDefinition || r.wants == anExample
-	if s[sCount] == 1 {
-		return true
-	}
-	onSubject := func(i int) bool { return rare&^(r.near(i, 4, 4)|r.labels(i)) == 0 }
-	if open && rare != 0 && len(r.keywords) <= short && slices.ContainsFunc(Top(r.Scores, 10), onSubject) {
-		return true // a short, open question is answered by what there is on its subject
-	}
 	return s.Dot(&Trained.Answers) >= 0
+}
+
+// Plainly judges the cases that need no model, chiefly short and open
+// questions, of which the training data has few.
+func (r *Ranking) Plainly() (answers, plain bool) {
+	const short = 5
+	rare := r.rare()
+	if r.found == 0 || len(r.keywords) > short {
+		return false, r.found == 0
+	}
+	if r.english && rare != 0 && rare&r.found == 0 {
+		return false, true // its subject is never mentioned
+	}
+	open := r.wants == anything || r.wants == aDefinition || r.wants == anExample
+	answers = slices.ContainsFunc(Top(r.Scores, 10), func(i int) bool {
+		around := r.near(i, 4, 4) | r.labels(i)
+		return around.count() == len(r.keywords) && (open || len(r.keywords) <= 2) ||
+			open && rare != 0 && rare&^around == 0 // what there is on its subject answers an open question
+	})
+	return answers, answers
 }

@@ -95,7 +95,7 @@ func (c *Corpus) Centrality() []float64 {
 		relative(scores[from:to])
 		for i := from; i < to; i++ {
 			u := &c.Units[i]
-			scores[i] += 0.3/float64(1+u.inDoc) + 0.25/float64(1+u.inSection) - 0.2*one(u.Leans) -
+			scores[i] += 3/float64(4+u.inDoc) + 0.25/float64(1+u.inSection) - 0.2*one(u.Leans) -
 				0.5*one(c.fragment(i) || c.Block(i).Kind == extract.Code)
 		}
 	}

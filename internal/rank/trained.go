@@ -55,17 +55,18 @@ var Trained = Model{
 		1.251,  // hop kind
 	},
 	Answers: Signs{
-		-4.471, // bias
-		2.215,  // unit
-		3.537,  // window
-		1.241,  // wide
-		-1.172, // count
-		0.915,  // found
-		0.195,  // names
-		-0.091, // title
-		3.212,  // phrase
-		0.336,  // length
-		0.327,  // agree
-		-4.348, // missing
+		-6.613, // English
+		-3.687, // other language
+		0.872,  // unit
+		2.394,  // window
+		1.359,  // wide
+		-0.171, // count
+		2.812,  // found
+		-0.597, // names
+		3.181,  // title
+		3.673,  // phrase
+		0.129,  // length
+		2.003,  // agree
+		-1.828, // missing
 	},
 }

@@ -63,13 +63,20 @@ func train(lessons []lesson) {
 	copy(model.First[:], fit(unitChoices(lessons), rank.FirstPass, 1))
 	copy(model.Second[:], fit(unitChoices(lessons), len(model.Second), 1))
 
+	trainAnswers(lessons, &model.Answers)
+}
+
+func trainAnswers(lessons []lesson, weights *rank.Signs) {
 	var choices []choice
-	var answerable []rank.Signs
+	var answerable []*rank.Ranking
 	judge := func(corpus *rank.Corpus, question string, answers bool) {
-		signs := corpus.Rank(question).Signs()
-		choices = append(choices, choice{[][]float64{signs[:], make([]float64, len(signs))}, []bool{answers, !answers}})
+		r := corpus.Rank(question)
+		if _, plain := r.Plainly(); !plain {
+			signs := r.Signs()
+			choices = append(choices, choice{[][]float64{signs[:], make([]float64, len(signs))}, []bool{answers, !answers}})
+		}
 		if answers {
-			answerable = append(answerable, signs)
+			answerable = append(answerable, r)
 		}
 	}
 	for _, l := range lessons {
@@ -78,13 +85,21 @@ func train(lessons []lesson) {
 			judge(l.stranger, l.Question.Question.Question, false)
 		}
 	}
-	copy(model.Answers[:], fit(choices, len(model.Answers), 0.3))
-	var odds []float64
-	for _, signs := range answerable {
-		odds = append(odds, signs.Dot(&model.Answers))
+	copy(weights[:], fit(choices, len(weights), 0.3))
+	for _, bias := range []int{rank.English, rank.OtherLanguage} {
+		var odds []float64
+		for _, r := range answerable {
+			if signs := r.Signs(); signs[bias] == 1 {
+				odds = append(odds, signs.Dot(weights))
+				if answers, plain := r.Plainly(); plain {
+					odds[len(odds)-1] = percent(answers)*2 - 100
+				}
+			}
+		}
+		if slices.Sort(odds); len(odds) > 0 {
+			weights[bias] -= odds[int(refusedShare*float64(len(odds)))]
+		}
 	}
-	slices.Sort(odds)
-	model.Answers[0] -= odds[int(refusedShare*float64(len(odds)))]
 }
 
 func unitChoices(lessons []lesson) []choice {
