@@ -1,0 +1,107 @@
+// The checked text of a run, and the quotations that stand beside it.
+
+import { hideCitation, marks, origin, verdictTag } from "./citation.js";
+import { fill, h, webLink, words } from "./dom.js";
+import { count } from "./format.js";
+import { endOf, render } from "./markdown.js";
+import { openStoredPage } from "./reader.js";
+import { fold, sentence } from "./widgets.js";
+
+/** @import {Citation, Claim} from "./claims.js" */
+
+/** @param {Citation} citation */
+function quoteCard(citation) {
+  const parts = [words("span", "quoted", citation.quote), origin(citation)];
+  if (citation.run) return h("button", { type: "button", class: "quote", onclick: () => openStoredPage(citation, [citation]) }, parts);
+  return webLink(citation.source.url, { class: "quote" }, ...parts) ?? h("div", "quote", parts);
+}
+
+export class Answer {
+  text = h("div", "prose");
+  #title = h("h2", "label");
+  #list = h("div", "quote-list");
+  margin = h("section", { class: "margin", hidden: true }, h("div", {}, this.#title, this.#list));
+
+  /** @type {Map<string, HTMLElement>} by quotation */
+  #cards = new Map();
+  /** @type {WeakMap<Claim, HTMLElement>} kept, so that a number holds the focus while sentences arrive */
+  #marks = new WeakMap();
+
+  clear() {
+    hideCitation();
+    this.#cards.clear();
+    fill(this.text);
+    fill(this.#list);
+    this.margin.hidden = true;
+  }
+
+  /** Adds quotations to the margin. @param {string} title @param {Citation[]} citations */
+  quote(title, citations) {
+    for (const citation of citations) {
+      if (!citation.quote || this.#cards.has(citation.quote)) continue;
+      this.#cards.set(citation.quote, this.#list.appendChild(quoteCard(citation)));
+    }
+    this.#title.textContent = title;
+    this.margin.hidden = this.#cards.size === 0;
+  }
+
+  /** @param {Claim[]} claims those that are kept */
+  write(claims) {
+    const focused = document.activeElement;
+    const markdown = claims.map((claim, i) => claim.markdown + endOf(i) + claim.tail).join("");
+    fill(this.text, render(markdown, (i, element) => {
+      const claim = claims[i];
+      const after = this.#marks.get(claim) ?? marks(claim);
+      this.#marks.set(claim, after);
+      element.classList.add("sentence", claim.verdict);
+      this.#pair([element, after], claim);
+      return after;
+    }));
+    if (focused instanceof HTMLElement && this.text.contains(focused)) focused.focus({ preventScroll: true });
+  }
+
+  /** Lights a sentence and its quotations together. @param {HTMLElement[]} parts the sentence first @param {Claim} claim */
+  #pair(parts, claim) {
+    const cards = claim.citations.flatMap(({ quote }) => this.#cards.get(quote) ?? []);
+    /** @param {boolean} on */
+    const light = (on) => [parts[0], ...cards].forEach((element) => element.classList.toggle("lit", on));
+    for (const part of parts) {
+      part.onpointerenter = () => {
+        light(true);
+        if (cards.length) this.#reveal(cards[0]);
+      };
+      part.onpointerleave = () => light(false);
+    }
+    if (!claim.citations[0]?.run) return; // while it runs, the text is rebuilt and the cards are not
+    for (const card of cards) {
+      for (const type of ["pointerenter", "focus"]) card.addEventListener(type, () => light(true));
+      for (const type of ["pointerleave", "blur"]) card.addEventListener(type, () => light(false));
+    }
+  }
+
+  /** Scrolls the margin, and never the page, to a card. @param {HTMLElement} card */
+  #reveal(card) {
+    const above = card.offsetTop - this.#list.scrollTop;
+    if (above < 0 || above + card.offsetHeight > this.#list.clientHeight) this.#list.scrollTo({ top: card.offsetTop - 24 });
+  }
+}
+
+/** Counts the sentences by verdict. @param {{verdict: string}[]} claims @param {string} unsupported what to call those */
+export function tally(claims, unsupported) {
+  const labels = { supported: "supported", unclear: "unclear", unsupported };
+  return h("div", "tally", Object.entries(labels).map(([verdict, label]) => {
+    const n = claims.filter((claim) => claim.verdict === verdict).length;
+    return n > 0 && verdictTag(verdict, `${n} ${label}`);
+  }));
+}
+
+/** Lists the sentences that were left out, each with the reason. @param {Claim[]} claims */
+export function leftOut(claims) {
+  const lost = claims.filter(({ verdict }) => verdict === "unsupported");
+  return lost.length > 0 && fold("left-out",
+    [verdictTag("unsupported", `${count(lost.length, "sentence")} left out`), h("span", "muted grow", "The model wrote more than the sources say")],
+    h("ul", {}, lost.map(({ text, reason, citations }) => h("li", {},
+      words("p", "", h("del", {}, text)),
+      words("p", "reason", sentence(reason || "no source says this")),
+      citations.slice(0, 1).map(quoteCard)))));
+}

@@ -1,0 +1,87 @@
+// Calls to the server. Addresses are relative, so a proxy may serve it under any path.
+
+/** @import {Ask, Entry, Finding, Models, Pull, Report, Session, StoredPage} from "./types.js" */
+
+/** A refusal by the server. Its status is 0 if the server was not reached. */
+export class ApiError extends Error {
+  /** @param {string} message @param {number} status */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+
+  /** Whether the same call may work in a moment. */
+  get passing() {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+/** Tells of "signedout", and of "history" when that has changed. */
+export const changes = new EventTarget();
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+async function call(method, path, body, signal) {
+  const headers = body && { "Content-Type": "application/json" };
+  const response = await fetch(`api/${path}`, { method, headers, body: body && JSON.stringify(body), signal }).catch(() => {
+    signal?.throwIfAborted();
+    throw new ApiError("The server does not answer. Check that `forage serve` is running, then try again.", 0);
+  });
+  const reply = await response.json().catch(() => undefined);
+  signal?.throwIfAborted();
+  if (response.ok && reply !== undefined) return reply;
+  if (response.status === 401 && path !== "session") changes.dispatchEvent(new Event("signedout"));
+  throw new ApiError(reply?.error ?? `The server's reply (status ${response.status}) could not be read. Try again in a moment.`, response.ok ? 0 : response.status);
+}
+
+/** @template T @param {T} reply */
+export function historyChanged(reply) {
+  changes.dispatchEvent(new Event("history"));
+  return reply;
+}
+
+/** @param {string} id */
+const runPath = (id) => `runs/${encodeURIComponent(id)}`;
+
+/** @type {() => Promise<Session>} */
+export const session = () => call("GET", "session");
+/** @type {(token: string) => Promise<Session>} */
+export const signIn = (token) => call("POST", "session", { token });
+export const signOut = () => call("DELETE", "session");
+
+/** @type {(ask: Ask) => Promise<{id: string}>} */
+export const start = (ask) => call("POST", "runs", ask).then(historyChanged);
+/** @type {(id: string, signal?: AbortSignal) => Promise<Report>} */
+export const report = (id, signal) => call("GET", runPath(id), undefined, signal);
+/** @type {(id: string) => Promise<Report>} */
+export const cancel = (id) => call("POST", `${runPath(id)}/cancel`);
+/** @type {(id: string, n: number) => Promise<StoredPage>} */
+export const storedPage = (id, n) => call("GET", `${runPath(id)}/sources/${n}`);
+/** @type {(id: string, after: number) => EventSource} */
+export const events = (id, after) => new EventSource(`api/${runPath(id)}/events${after ? `?after=${after}` : ""}`);
+/** @type {(id: string, format: string) => string} */
+export const exportAddress = (id, format) => `api/${runPath(id)}/export?format=${format}`;
+
+/** @type {(filter: Record<string, string>, signal?: AbortSignal) => Promise<Entry[]>} */
+export const history = (filter, signal) => call("GET", `history?${new URLSearchParams(filter)}`, undefined, signal).then((list) => list ?? []);
+/** @type {(q: string, signal: AbortSignal) => Promise<Entry[]>} */
+export const recall = (q, signal) => call("GET", `recall?${new URLSearchParams({ q, limit: "20" })}`, undefined, signal);
+/** @type {(text: string) => Promise<unknown>} */
+export const remember = (text) => call("POST", "notes", { text });
+/** @type {(id: string) => Promise<{text: string}>} */
+export const note = (id) => call("GET", `notes/${encodeURIComponent(id)}`);
+/** @type {(kind: string, id: string) => Promise<unknown>} */
+export const forget = (kind, id) => call("DELETE", `${kind}s/${encodeURIComponent(id)}`).then(historyChanged);
+
+/** @type {(markdown: string, signal: AbortSignal) => Promise<{claims: Finding[] | null}>} */
+export const check = (markdown, signal) => call("POST", "check", { markdown }, signal);
+
+/** @type {() => Promise<Models>} */
+export const models = () => call("GET", "models");
+/** @type {(method: "GET" | "POST" | "DELETE") => Promise<Pull>} */
+export const pull = (method) => call(method, "models/pull");

@@ -1,0 +1,117 @@
+// What a run is doing: open while it runs, and folded away afterwards.
+
+import { announce, fill, h, words } from "./dom.js";
+import { count, dotted, duration, site } from "./format.js";
+import { icon } from "./icons.js";
+import { download, fold, sentence } from "./widgets.js";
+
+/** @import {Child} from "./dom.js" */
+/** @import {Report, RunEvent} from "./types.js" */
+
+/** @type {Record<string, string>} */
+const stages = {
+  plan: "Planning the searches",
+  search: "Searching",
+  read: "Reading",
+  select: "Picking the evidence",
+  write: "Writing, and checking each sentence",
+  check: "Taking a second look at unclear sentences",
+};
+
+/** All that the events have told. They may repeat, so it holds sets. */
+class Progress {
+  stage = "";
+  section = "";
+  loading = "";
+  rate = 0;
+  /** @type {RunEvent | null} */
+  download = null;
+  /** @type {Set<string>} */
+  queries = new Set();
+  /** @type {Set<string>} */
+  read = new Set();
+  /** @type {Map<string, string>} the reason, by URL */
+  skipped = new Map();
+}
+
+export class Steps {
+  #now = new Progress();
+  #offline = false;
+  #sign = h("span", "sign");
+  #headline = h("span", "headline");
+  #detail = h("span", "muted clip grow");
+  #list = h("ol");
+  #bar = h("div");
+  element = fold("steps", [this.#sign, this.#headline, this.#detail], this.#list, this.#bar);
+
+  begin() {
+    this.#now = new Progress();
+    this.element.open = true;
+    this.element.classList.add("live");
+    this.#draw();
+  }
+
+  /** @param {boolean} offline */
+  connection(offline) {
+    this.#offline = offline;
+    this.#draw();
+  }
+
+  /** @param {RunEvent} event */
+  note(event) {
+    const { kind, text = "", url = "", done = 0, total = 0 } = event;
+    const now = this.#now;
+    if (kind === "stage") Object.assign(now, { stage: text, section: event.agent ?? "" });
+    else if (kind === "query") now.queries.add(text);
+    else if (kind === "read") now.read.add(url);
+    else if (kind === "skipped") now.skipped.set(url, text);
+    else if (kind === "tokens") now.rate = event.rate ?? 0;
+    else if (kind === "download") now.download = total && done >= total ? null : event;
+    else if (kind === "load") Object.assign(now, { loading: done ? "" : text, download: null });
+    else return;
+    this.#draw();
+  }
+
+  /** @param {Report} report */
+  end({ status, queries, sources, skipped, usage }) {
+    const now = this.#now;
+    const finished = status === "answered" || status === "no_answer";
+    if (finished) {
+      now.queries = new Set(queries);
+      now.read = new Set(sources?.map(({ n }) => `${n}`));
+      now.skipped = new Map(skipped?.map(({ url, reason }) => [url, reason]));
+    }
+    now.stage = "";
+    this.element.open = false;
+    this.element.classList.remove("live");
+    this.element.hidden = !finished && !now.queries.size && !now.read.size;
+    fill(this.#sign, icon(finished ? "tick" : "stop"));
+    this.#headline.textContent = finished ? `Researched in ${duration(usage.seconds)}` : "Stopped early";
+    this.#detail.textContent = dotted(now.queries.size && count(now.queries.size, "search", "searches"), `${count(now.read.size, "source")} read`);
+    fill(this.#bar);
+    this.#drawList();
+  }
+
+  #draw() {
+    const now = this.#now;
+    let headline = stages[now.stage] ?? "Waiting for its turn";
+    let detail = now.stage ? dotted(now.section, now.stage === "write" && now.rate && `${Math.round(now.rate)} tokens a second`) : "It starts when a worker is free";
+    if (now.loading) detail = `Loading ${now.loading}`;
+    if (this.#offline) [headline, detail] = ["Reconnecting", "The run picks up when the server is back"];
+    if (headline !== this.#headline.textContent) announce(headline);
+    this.#headline.textContent = headline;
+    this.#detail.textContent = detail;
+    fill(this.#bar, now.download && download(now.download.text ?? "the model", now.download.done ?? 0, now.download.total ?? 0));
+    this.#drawList();
+  }
+
+  #drawList() {
+    const { stage, queries, read, skipped } = this.#now;
+    /** @param {string} name @param {string} label @param {Child[]} children */
+    const step = (name, label, ...children) => h("li", stage === name ? "current" : {}, h("span", "step", label), h("div", {}, children));
+    fill(this.#list,
+      queries.size > 0 && step("search", "Searched", h("div", "chips", [...queries].map((query) => h("span", "chip", icon("search"), words("span", "clip", query))))),
+      (read.size > 0 || stage === "read") && step("read", "Read", count(read.size, "source")),
+      skipped.size > 0 && step("skip", "Skipped", ...[...skipped].map(([url, reason]) => h("p", { title: url }, h("bdi", {}, site(url)), " ", h("span", "muted", sentence(reason))))));
+  }
+}

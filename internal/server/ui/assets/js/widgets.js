@@ -1,0 +1,87 @@
+// Small parts that several pages use.
+
+import * as api from "./api.js";
+import { announce, fill, h, words } from "./dom.js";
+import { bytes, capital, site } from "./format.js";
+import { icon } from "./icons.js";
+
+/** @import {Child} from "./dom.js" */
+/** @import {IconName} from "./icons.js" */
+
+/** @param {IconName | null} name @param {string} label @param {(event: MouseEvent) => unknown} onclick */
+export const button = (name, label, onclick, classes = "quiet") => h("button", { type: "button", class: classes, onclick }, name && icon(name), label);
+
+/** @param {IconName} name @param {string} label @param {(event: MouseEvent) => unknown} onclick */
+export const iconButton = (name, label, onclick) => h("button", { type: "button", class: "quiet square", "aria-label": label, title: label, onclick }, icon(name));
+
+/** Shows the server's message, or an error's, as a sentence with its `commands` as code. @param {unknown} message */
+export function sentence(message) {
+  const text = message instanceof Error ? message.message : String(message);
+  const whole = (/^[a-z]+[ ,]/.test(text) ? capital(text) : text) + (/[.!?]$/.test(text) ? "" : ".");
+  return whole.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
+}
+
+/** @param {"error" | "warning" | "info"} tone @param {(Child | Child[])[]} children */
+export const notice = (tone, ...children) => h("div", { class: `notice ${tone}`, role: tone === "error" && "alert" }, icon("alert"), h("div", {}, ...children));
+
+/** @param {unknown} error */
+export const failure = (error) => notice("error", sentence(error));
+
+/** A site's first letter, in place of its icon, which would tell the site what is being read. @param {string} url */
+export function badge(url) {
+  const name = site(url);
+  const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 7);
+  const element = h("span", { class: "badge", "aria-hidden": "true" }, /^https?:/i.test(url) ? name.charAt(0) : icon("page"));
+  element.style.setProperty("--hue", String(hue));
+  return element;
+}
+
+/** A download's bar. @param {string} name @param {number} done @param {number} total 0 if unknown */
+export function download(name, done, total) {
+  const label = `Downloading ${name}`;
+  return h("div", "download",
+    h("div", {}, h("span", {}, label), total > 0 && h("span", {}, `${bytes(done)} of ${bytes(total)}`)),
+    h("progress", { "aria-label": label, max: total || undefined, value: total ? done : undefined }));
+}
+
+/** A part that folds away. @param {string} classes @param {Child[]} summary @param {(Child | Child[])[]} children */
+export const fold = (classes, summary, ...children) => h("details", classes, h("summary", {}, summary, icon("down")), ...children);
+
+/** Opens a modal dialog, which Escape or a click beside it closes. @param {string} classes @param {string} label @param {Child[]} children */
+export function modal(classes, label, ...children) {
+  const dialog = h("dialog", { class: classes, "aria-label": label }, h("div", {}, children));
+  const closed = new AbortController();
+  dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
+  dialog.addEventListener("close", () => (closed.abort(), dialog.remove()));
+  addEventListener("hashchange", () => dialog.close(), { signal: closed.signal });
+  api.changes.addEventListener("signedout", () => dialog.close(), { signal: closed.signal });
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Deletes a run or a note, if the user confirms it.
+ * @param {{kind: string, id: string, title: string}} entry
+ * @param {() => void} then
+ */
+export function askToDelete({ kind, id, title }, then) {
+  const heading = kind === "note" ? "Delete this note?" : "Delete this report?";
+  const problem = h("div");
+  async function forget() {
+    try {
+      await api.forget(kind, id);
+    } catch (error) {
+      return fill(problem, failure(error));
+    }
+    dialog.close();
+    announce("Deleted.");
+    then();
+  }
+  const dialog = modal("confirm", heading,
+    h("h2", {}, heading),
+    words("p", "subject", title),
+    h("p", "muted", kind === "note" ? "This cannot be undone." : "Its stored pages go with it, unless another report uses them. This cannot be undone."),
+    problem,
+    h("div", "row end", button(null, "Keep", () => dialog.close(), "plain"), button(null, "Delete", forget, "danger")));
+}
