@@ -14,6 +14,7 @@ The fleet runs go1.22 and was rebuilt in 2019–20. Tessel joined the Big Ten le
 Norway has 5 ferries. Sweden has 9 ferries.`
 
 func TestJudge(t *testing.T) {
+	t.Parallel() // they share the cache of words
 	corpus := NewCorpus([]Passage{{Text: page}})
 	for want, claims := range map[Verdict][]string{
 		Supported: {
@@ -77,6 +78,7 @@ func TestTheQuestionIsNoEvidence(t *testing.T) {
 }
 
 func TestOtherLanguages(t *testing.T) {
+	t.Parallel() // they share the cache of words
 	for _, c := range []struct{ evidence, right, wrong string }{
 		{"这座大桥于1932年开通，每周通行120万辆汽车。渡轮在冬天不运行。", "这座大桥每周通行1200000辆汽车。", "渡轮在冬天运行。"},
 		{"Die Brücke wurde 1932 eröffnet und ist 1.250 Meter lang. Sie ist nicht aus Stahl.", "Die Brücke ist 1250 Meter lang.", "Sie ist aus Stahl."},
@@ -108,6 +110,7 @@ func checkFinding(t *testing.T, claim, evidence string) {
 }
 
 func TestAnyWords(t *testing.T) {
+	t.Parallel() // they share the cache of words
 	words := strings.Fields(`ship Ship Anna Roos Roos's WHO U.S. the The not No. never nor and one twenty five million per cent % $ ° C -5 0 12 200 1,200 1.20
 		2019 2019-07-23 1.2.3 5m 5x 3rd 99999999999999999999 ½ ５ 万 不 桥梁 May March , . : ( | ' more less total square km go1.22 ́ \xff`)
 	random := rand.New(rand.NewPCG(1, 2))

@@ -3,16 +3,16 @@
 package judge
 
 var weights = [...]float64{
-	-3.165, // bias
-	3.055,  // cover by the best three sentences in a row
-	1.514,  // cover by all the evidence, rare words weighing more
-	1.415,  // word pairs kept
-	-1.361, // names and figures missing near by
-	0.311,  // the first word is near by
+	-3.150, // bias
+	3.113,  // cover by the best three sentences in a row
+	1.472,  // cover by all the evidence, rare words weighing more
+	1.397,  // word pairs kept
+	-1.273, // names and figures missing near by
+	0.276,  // the first word is near by
 }
 
 // The log odds from which a claim is supported, and under which it is unsupported.
 const (
-	accept = 0.02
-	reject = -0.76
+	accept = -0.04
+	reject = -0.74
 )
