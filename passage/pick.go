@@ -203,7 +203,7 @@ func (p *picker) cost(from, to int) (chars int) {
 		}
 		chars += p.Units[i].Chars + utf8.RuneCountInString(p.gap(i))
 		joined := p.Adjoins(i) && (i > from || p.taken[i-1])
-		if context := p.context(i); context != "" && !(joined && p.carries(i)) {
+		if context := p.context(i); context != "" && (!joined || !p.carries(i)) {
 			chars += utf8.RuneCountInString(context) + 1
 		}
 	}

@@ -229,7 +229,7 @@ func (m *match) hopTitles(best []int, chance []float64) []float64 {
 				}
 			}
 			if fresh {
-				named[d] = max(named[d], math.Pow(held/all, 2)*math.Sqrt(chance[i]/chance[best[0]]))
+				named[d] = max(named[d], held*held/(all*all)*math.Sqrt(chance[i]/chance[best[0]]))
 			}
 		}
 	}

@@ -100,7 +100,7 @@ var stopWords = sync.OnceValue(func() map[string]bool {
 		der das dem des ein eine einer eines einem einen und oder ist sind wird werden wurde wurden von vom zu zum zur im auf für
 		aus bei nach sich nicht auch als dass es sie er wie wer wo wann warum welche welcher welches welchen welchem viele
 		el la los las un una unos unas y de del en que por para se su sus lo como cuál cuáles quién quiénes cuándo dónde
-		cuánto cuántos cuántas fue fueron le les une du et est sont dans sur avec qui quel quelle quels quelles où ce cette au aux
+		cuanto cuántos cuántas fue fueron le les une du et est sont dans sur avec qui quel quelle quels quelles où ce cette au aux
 		il di che della gli da os um uma em não qual quem het een zijn
 		ve bir bu ile için ne nedir hangi hangisi kim kimdir kaç nasıl nerede neden olan olarak
 		и в во на с со к по из у о об от за для не что как кто где когда почему сколько какой какая какое какие каких каком какого
