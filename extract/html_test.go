@@ -152,6 +152,13 @@ func TestHTMLLeavesOutFurniture(t *testing.T) {
 	}
 }
 
+func TestHTMLLeavesOutAPlainPagesMenu(t *testing.T) {
+	doc := readHTML(t, `<div><a href=/>Home</a> | <a href=/p>Products</a></div><h1>X2</h1><p>It runs 14 hours.<footer>© Acme</footer>`)
+	if got := doc.Text(); got != "X2\n\nIt runs 14 hours." {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestHTMLKeepsAllOfAPlainPage(t *testing.T) {
 	for _, page := range []string{
 		"<p>42",

@@ -99,7 +99,12 @@ func (l *Layout) keepDocument(keep []bool) {
 		"subscribe", "consent", "popup", "paging", "widget") &^ within.hints
 	for i := within.first; i <= within.last; i++ {
 		b := &l.blocks[i]
+		if i < l.title && b.linked > 0.6*b.text && b.level == 0 { // a menu above the title
+			keep[i] = false
+			continue
+		}
 		if l.elements[l.page.Blocks[i].Node].hints&furniture != 0 {
+			keep[i] = keep[i] && (i <= l.title || b.prose > 0 || !strings.Contains(l.page.Blocks[i].Text, "©"))
 			continue
 		}
 		around := l.between(int(i)-1, int(i)+2)

@@ -168,9 +168,10 @@ func (l *Layout) measureBlocks() {
 			b.inTitle = b.text / float32(len(title))
 		}
 		fit := b.inTitle
-		if b.level == 1 {
+		switch b.level {
+		case 1:
 			fit += 0.6
-		} else if b.level == 0 {
+		case 0:
 			fit /= 2
 		}
 		if fit > best {

@@ -35,7 +35,7 @@ var hints = [...]topic{
 	{"action", "cta button btn buttons action actions toolbar tools controls"},
 	{"consent", "cookie cookies consent gdpr privacy cmp onetrust"},
 	{"popup", "modal popup dialog overlay drawer lightbox tooltip popover offcanvas flyout"},
-	{"author", "author byline bio profile avatar user username autor"},
+	{"author", "author byline bio profile avatar user username autor"}, //nolint:misspell // German
 	{"meta", "meta metadata date time timestamp published info stats postmeta"},
 	{"tags", "tag tags category categories cat topics label badge"},
 	{"caption", "caption figcaption credit credits"},
@@ -78,7 +78,7 @@ var cues = [...]topic{
 	{"related", "related also popular recent latest next previous recommended similar trending ähnliche auch weitere lesen aussi"},
 	{"invitation", "click read more learn view see contact call download book demo mehr hier weiterlesen"},
 	{"comment", "comment comments reply replies responses kommentar kommentare commentaires comentarios"},
-	{"byline", "posted published updated author written ago min joined views tags filed veröffentlicht autor uhr schlagwörter"},
+	{"byline", "posted published updated author written ago min joined views tags filed veröffentlicht autor uhr schlagwörter"}, //nolint:misspell // German
 	{"credit", "photo image getty credit source images foto bild quelle advertisement anzeige"},
 	{"shop", "cart price sale buy shipping stock reviews"},
 	{"outline", "faq faqs questions conclusion summary overview description features references"},

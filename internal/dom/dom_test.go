@@ -79,9 +79,10 @@ func TestLexerAgreesWithTheReference(t *testing.T) {
 		var got, want strings.Builder
 		l := lexer{src: src}
 		for kind := l.next(); kind != endOfInput; kind = l.next() {
-			if kind == textToken {
+			switch kind {
+			case textToken:
 				got.WriteString(html.UnescapeString(l.data))
-			} else if kind == startTag {
+			case startTag:
 				got.WriteString("{" + l.data + " y=" + l.attr("y") + "}")
 				if l.data == "style" {
 					got.WriteString(l.rawText())

@@ -191,7 +191,6 @@ func skipSpace(s string, i int) int {
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-func isDigit(c byte) bool  { return c-'0' < 10 }
 func endsName(c byte) bool { return c <= '>' && (c == '>' || c == '/' || isSpace(c)) }
 func isSpace(c byte) bool {
 	return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f')
