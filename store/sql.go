@@ -21,7 +21,7 @@ func transact(ctx context.Context, db *sql.DB, o *sql.TxOptions, fn func(tx) err
 	if err != nil {
 		return err
 	}
-	defer t.Rollback()
+	defer func() { _ = t.Rollback() }()
 	if err := fn(tx{ctx, t}); err != nil {
 		return err
 	}

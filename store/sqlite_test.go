@@ -217,7 +217,7 @@ func FuzzRecall(f *testing.F) {
 		if err != nil {
 			return // it is empty
 		}
-		defer s.Forget(ctx, "", id)
+		defer func() { must(s.Forget(ctx, "", id)) }()
 		stored := must(s.Note(ctx, "", id))
 		if found := recall(s, stored); len(text.Terms(stored)) > 0 && len(found) != 1 {
 			t.Errorf("%q does not find itself", stored)
