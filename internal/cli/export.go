@@ -2,36 +2,87 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
+	"crypto/rand"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/forage/forage/export"
 	"github.com/forage/forage/research"
 )
+
+func formatOf(path string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+}
 
 // checkOutput refuses, before any work, a file that -o could not write.
 func checkOutput(path string) error {
 	if path == "" {
 		return nil
 	}
-	if kind := strings.ToLower(filepath.Ext(path)); kind != ".md" && kind != ".json" {
-		return fmt.Errorf("-o %s: the name must end in .md or .json", path)
+	if export.ContentType(formatOf(path)) == "" {
+		return fmt.Errorf("-o %s: the name must end in .md, .html, .json, or .zip for a bundle", path)
 	}
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return fmt.Errorf("-o %s: there is no folder %s; make it first", path, filepath.Dir(path))
 	}
-	return nil
+	draft, _, err := createDraft(path, 0o600)
+	if err != nil {
+		return fmt.Errorf("-o %s: %w; choose another name", path, bare(err))
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
 }
 
-// export writes a report to a file, in the format that its name asks for.
-func (c *cli) export(_ context.Context, report *research.Report, path string) (err error) {
-	content := []byte(report.Markdown)
-	if strings.EqualFold(filepath.Ext(path), ".json") {
-		if content, err = json.MarshalIndent(report, "", "  "); err != nil {
-			return err
-		}
+// createDraft creates a file that can take the place of target, which is path
+// or the file that it links to. A file that is there keeps its permissions.
+func createDraft(path string, mode fs.FileMode) (draft *os.File, target string, err error) {
+	if target, err = filepath.EvalSymlinks(path); err != nil {
+		target = path
 	}
-	return os.WriteFile(path, content, 0o600)
+	switch info, err := os.Stat(target); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, "", err
+	case !info.Mode().IsRegular():
+		return nil, "", errors.New("it is a folder or a device, not a file")
+	case info.Mode()&0o200 == 0:
+		return nil, "", errors.New("the file is read-only")
+	default:
+		mode &= info.Mode().Perm()
+	}
+	draft, err = os.OpenFile(filepath.Join(filepath.Dir(target), ".forage-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return draft, target, err
+}
+
+// bare returns an error without the path in it.
+func bare(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// export writes a report to a file, in the format that its name asks for: all of it, or nothing.
+func (c *cli) export(_ context.Context, report *research.Report, path string) error {
+	mode := fs.FileMode(0o666)
+	if report.Private {
+		mode = 0o600
+	}
+	draft, target, err := createDraft(path, mode)
+	if err != nil {
+		return fmt.Errorf("-o %s: %w", path, bare(err))
+	}
+	if err = errors.Join(export.Write(draft, formatOf(path), report), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), target)
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("-o %s: %w", path, bare(err)), os.Remove(draft.Name()))
+	}
+	if report.Private && formatOf(path) == "zip" {
+		c.note("%s holds the path and the whole text of each of your files that the run read.", path)
+	}
+	return nil
 }

@@ -1,0 +1,61 @@
+// Package audit checks the citations of finished text, with no model: anyone's
+// Markdown against the pages that it links to, and forage's own reports and
+// bundles against the source text that was kept with them.
+package audit
+
+import (
+	"errors"
+	"regexp"
+	"sync"
+
+	"github.com/forage/forage/cite"
+)
+
+// The limits of what is checked.
+const (
+	maxMarkdown = 1 << 20  // bytes
+	maxClaim    = 64 << 10 // bytes
+	maxClaims   = 2000
+	maxLinks    = 300
+	maxCited    = 20        // sources of one claim; further ones are not tried
+	maxJSON     = 16 << 20  // bytes of a report, or of one line of JSON Lines
+	maxBundle   = 128 << 20 // bytes, packed or unpacked
+	maxFiles    = 2000      // in a bundle
+)
+
+// ErrTooLarge marks input that is past a limit. Nothing was fetched for it.
+var ErrTooLarge = errors.New("too large to check")
+
+// Claim is a sentence or table row, and what checking it found.
+type Claim struct {
+	ID      any          `json:"id"` // its number, from 1; in JSON Lines, the line's own id
+	Claim   string       `json:"claim"`
+	Verdict cite.Verdict `json:"verdict"`
+	Score   float64      `json:"score"`
+	Quote   string       `json:"quote"`            // the source's words that back it, or come closest
+	Reason  string       `json:"reason,omitempty"` // why it is not supported
+	URL     string       `json:"url,omitempty"`    // of the source
+	Title   string       `json:"title,omitempty"`
+	Link    string       `json:"link,omitempty"` // opens the source at Quote; empty if it could not be read
+}
+
+// DeadLink is a cited source that could not be read.
+type DeadLink struct {
+	URL    string `json:"url"` // as cited, so it may be a path, or a reference such as "[3]"
+	Reason string `json:"reason"`
+}
+
+// Result is what a check found.
+type Result struct {
+	Claims    []Claim    `json:"claims"` // in the order of the text
+	DeadLinks []DeadLink `json:"dead_links"`
+	Uncited   int        `json:"uncited"`           // sentences that cite nothing, and were not checked
+	Changes   []string   `json:"changes,omitempty"` // how a report or its sources differ from what was recorded
+}
+
+func newResult() *Result { return &Result{Claims: []Claim{}, DeadLinks: []DeadLink{}} }
+
+// pattern compiles a regular expression when it is first used.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}

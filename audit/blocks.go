@@ -1,0 +1,225 @@
+package audit
+
+import (
+	"html"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	extra "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	segments "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/forage/forage/internal/text"
+)
+
+// Control characters, which no cleaned text holds, give a block's text its structure.
+const (
+	linkStart, linkTarget, linkEnd = "\x01", "\x02", "\x03" // around a link's label and address
+	plainBracket, plainColon       = "\x04", "\x05"         // a "[" or ":" that starts no citation, as in code
+	markStart, markEnd             = "\x06", "\x07"         // around the address that a citation stands for
+)
+
+type blockKind uint8
+
+const (
+	paragraph blockKind = iota
+	heading
+	item
+	row
+	footnote
+	reference // part of the list of sources
+)
+
+// block is a paragraph, heading, list item or table row, without its emphasis.
+type block struct {
+	kind   blockKind
+	text   string
+	label  string // of a numbered item or a footnote
+	level  int    // of a heading
+	header string // of a row's table
+	top    int    // the index of the outermost block around it, such as its list
+	quoted bool
+}
+
+// document is Markdown as a flat list of blocks. Code is left out.
+type document struct {
+	source  []byte
+	blocks  []block
+	defined map[string]string // the addresses of reference-style links, by label
+
+	entries   map[string][]entry // the list of sources, by label
+	bracketed bool               // it cites as "[1]", so "(1)" is no citation
+}
+
+const address = `https?://[^\s\x00-\x1f<>"\[\]|，。；、（）【】「」“”]+`
+
+var (
+	frontMatterPattern = pattern(`\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+---\n`)
+	addressPattern     = pattern(`^(?i)` + address)
+	tagPattern         = pattern(`(?is)^<(/?\w+)(?:.*?\shref\s*=\s*["']?([^"'\s>]+))?`)
+)
+
+func readDocument(markdown string) *document {
+	markdown = text.Clean(markdown)
+	d := &document{source: []byte(markdown[len(frontMatterPattern().FindString(markdown)):]), defined: map[string]string{}}
+	// HTML blocks are read as paragraphs, since lists of sources are often folded into one.
+	blockParsers := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewHTMLBlockParser()
+	})
+	p := parser.NewParser(parser.WithBlockParsers(blockParsers...), parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
+	goldmark.New(goldmark.WithParser(p), goldmark.WithExtensions(extension.Table, extension.Footnote, extension.TaskList,
+		extension.NewLinkify(extension.WithLinkifyURLRegexp(addressPattern()))))
+	state := parser.NewContext()
+	root := p.Parse(segments.NewReader(d.source), parser.WithContext(state))
+	for _, r := range state.References() {
+		d.defined[strings.ToLower(string(r.Label()))] = unescape(r.Destination())
+	}
+	for n, top := root.FirstChild(), 0; n != nil; n, top = n.NextSibling(), top+1 {
+		d.walk(n, block{top: top})
+	}
+	return d
+}
+
+// walk adds the blocks under node, each with what it inherits from b.
+func (d *document) walk(node ast.Node, b block) {
+	switch n := node.(type) {
+	case *ast.Heading:
+		b.kind, b.level, b.text = heading, n.Level, d.inline(n)
+	case *ast.Paragraph, *ast.TextBlock:
+		b.text = d.inline(n)
+	case *extra.TableRow:
+		b.kind, b.text = row, d.cells(n)
+	case *extra.Table:
+		b.header = d.cells(n.FirstChild())
+	case *ast.Blockquote:
+		b.quoted = true
+	case *extra.Footnote:
+		b.kind, b.label = footnote, footnoteLabel(n.Index)
+	}
+	if b.text = strings.TrimSpace(b.text); b.text != "" {
+		d.blocks = append(d.blocks, b)
+		return
+	}
+	list, _ := node.(*ast.List)
+	for child, i := node.FirstChild(), 0; child != nil; child, i = child.NextSibling(), i+1 {
+		if list != nil && b.kind != footnote {
+			if b.kind = item; list.IsOrdered() {
+				b.label = d.itemNumber(child, list.Start+i, b.label)
+			}
+		}
+		d.walk(child, b)
+	}
+}
+
+var itemNumberPattern = pattern(`(\d+)[.)]\s*$`)
+
+// itemNumber returns the number that a list item was typed with, as a list of
+// sources may skip some. Where all are typed alike, it is the one that is shown.
+func (d *document) itemNumber(n ast.Node, shown int, previous string) string {
+	if first := n.FirstChild(); first != nil && first.Lines().Len() > 0 {
+		start := first.Lines().At(0).Start
+		if m := itemNumberPattern().FindSubmatch(d.source[max(0, start-16):start]); m != nil {
+			last, _ := strconv.Atoi(previous)
+			if typed, _ := strconv.Atoi(string(m[1])); typed > last {
+				return strconv.Itoa(typed)
+			}
+		}
+	}
+	return strconv.Itoa(shown)
+}
+
+func footnoteLabel(index int) string { return "^#" + strconv.Itoa(index) }
+
+func (d *document) cells(tableRow ast.Node) string {
+	var cells []string
+	for cell := tableRow.FirstChild(); cell != nil; cell = cell.NextSibling() {
+		cells = append(cells, strings.ReplaceAll(d.inline(cell), "\n", " "))
+	}
+	return strings.Join(cells, " | ")
+}
+
+func (d *document) inline(parent ast.Node) string {
+	var b strings.Builder
+	href := ""
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch n := node.(type) {
+		case *ast.Text:
+			if n.IsRaw() {
+				b.WriteString(strings.ReplaceAll(strings.ReplaceAll(string(n.Value(d.source)), "[", plainBracket), ":", plainColon))
+			} else { // an escaped address is meant as text
+				for i, part := range strings.Split(string(n.Value(d.source)), `\://`) {
+					b.WriteString(strings.Repeat(plainColon+"//", min(i, 1)) + unescape([]byte(part)))
+				}
+			}
+			if n.SoftLineBreak() || n.HardLineBreak() {
+				b.WriteByte('\n')
+			}
+		case *ast.Link:
+			b.WriteString(d.link(d.inline(n), unescape(n.Destination)))
+		case *ast.AutoLink:
+			if label := string(n.Label(d.source)); n.AutoLinkType == ast.AutoLinkEmail {
+				b.WriteString(label)
+			} else {
+				b.WriteString(encodeLink("", string(n.URL(d.source))))
+			}
+		case *extra.FootnoteLink:
+			b.WriteString("[" + footnoteLabel(n.Index) + "]")
+		case *ast.RawHTML:
+			switch tag := tagPattern().FindStringSubmatch(string(n.Segments.Value(d.source))); {
+			case tag == nil:
+			case strings.EqualFold(tag[1], "a") && href == "" && tag[2] != "" && tag[2][0] != '#':
+				href = text.Line(html.UnescapeString(tag[2]))
+				b.WriteString(linkStart)
+			case strings.EqualFold(tag[1], "/a") && href != "":
+				b.WriteString(linkTarget + href + linkEnd)
+				href = ""
+			default:
+				b.WriteString(tagText(strings.ToLower(tag[1])))
+			}
+		case *ast.Image:
+		default:
+			b.WriteString(d.inline(n))
+		}
+	}
+	return b.String()
+}
+
+// tagText returns what stands for an HTML tag. A superscript is spelt as in Pandoc.
+func tagText(name string) string {
+	switch name {
+	case "sup", "/sup":
+		return "^"
+	case "br", "/p", "/li", "/div", "/summary":
+		return "\n"
+	}
+	return ""
+}
+
+func (d *document) link(label, url string) string {
+	switch own, isLabel := d.defined[label]; {
+	case isLabel && numberPattern().MatchString(label) && own == url:
+		return "[" + label + "]"
+	case isLabel && numberPattern().MatchString(label): // Markdown reads "[1][2]" as one link
+		return "[" + label + "]" + encodeLink("", url)
+	case url != "" && url[0] != '#' && !strings.HasPrefix(url, "mailto:"):
+		return encodeLink(label, url)
+	case numberPattern().MatchString(label): // it leads to the list of sources
+		return "[" + strings.Trim(label, "[]^") + "]"
+	}
+	return label
+}
+
+func encodeLink(label, url string) string {
+	return linkStart + linkPattern().ReplaceAllString(label, "$1") + linkTarget + text.Line(url) + linkEnd
+}
+
+// unescape cleans again, since an entity can spell a control character.
+func unescape(markdown []byte) string {
+	return text.Clean(string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(markdown)))))
+}

@@ -1,0 +1,206 @@
+package audit
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/forage/forage/internal/text"
+)
+
+const (
+	anyLink = linkStart + `([^\x01-\x03]*)` + linkTarget + `([^\x01-\x03]*)` + linkEnd
+	anyMark = markStart + `[^\x06\x07]*` + markEnd
+	numbers = `\^?[1-9]\d{0,2}(?:\s*[,;，、–-]\s*\^?[1-9]\d{0,2})*`
+	bracket = `[\[【](?:(?i:source|ref\.?|citation|cite|web)[: ]\s*)?` + numbers + `(?:†[^\]】]{0,40})?[\]】]|\[\^[\w#-]{1,40}\]`
+	marker  = bracket + `|\^` + numbers + `\^|\(` + numbers + `\)|[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}`
+	seeAlso = `(?i:(?:` + sourceWords + `|see(?: also)?|via|cf\.)[:：]?\s*)`
+)
+
+var (
+	linkPattern    = pattern(anyLink)
+	barePattern    = pattern(anyLink + `|(?i:` + address + `)`)
+	numberPattern  = pattern(`^\[?\^?\d{1,3}\]?$`)
+	bracketPattern = pattern(bracket)
+	markerPattern  = pattern(marker)
+	citingPattern  = pattern(anyLink + `|` + anyMark + `|` + marker)
+	rangePattern   = pattern(`(\d+)(?:\s*[–-]\s*\^?(\d+))?`)
+
+	// asidePattern matches links that stand apart from the sentence: in brackets, or after "Source:".
+	asidePattern = pattern(`[(（\[]\s*` + seeAlso + `?(?:` + anyLink + `(?:[\s,;，；、]|and |\b\d{4}\b|n\.d\.)*)+[)）\]]` +
+		`|(?i:` + sourceWords + `)[:：]\s*(?:` + anyLink + `(?:[,;，；、]|\s*and)?\s*)+`)
+	// trailPattern matches links that follow a block's last sentence.
+	trailPattern = pattern(`[.!?。！？]["”’)]?(?:[\s,;]*` + anyLink + `)+[\s.]*$`)
+	// namePattern matches a link's label that only names the link.
+	namePattern = pattern(`(?i)^[\[(]?(?:(?:` + sourceWords + `|link|ref|pdf|read more)(?: ?\d+)?|https?://\S+|www\.\S+|[^\pL\pN]*)[\])]?$`)
+	// runPattern matches a run of citations with what frames it, and forage's own notes after it.
+	runPattern = pattern(`\s*(?:[(（\[^]\s*` + seeAlso + `?(?:` + anyMark + `[\s,;，；、]*)+[)）\]^]|(?i:` + sourceWords + `[:：]\s*)?` +
+		anyMark + `(?:[\s,;，；、]*` + anyMark + `)*)(?: \((?:unclear|snippet)\))*`)
+	markPattern = pattern(anyMark)
+)
+
+// replace is like ReplaceAllStringFunc, but also shows fn the text on either side of each match.
+func replace(s string, matches [][]int, fn func(before, match, after string) string) string {
+	var b strings.Builder
+	end := 0
+	for _, m := range matches {
+		b.WriteString(s[end:m[0]])
+		b.WriteString(fn(b.String(), s[m[0]:m[1]], s[m[1]:]))
+		end = m[1]
+	}
+	return b.String() + s[end:]
+}
+
+// linkBare makes links of the addresses that Markdown left as text.
+func linkBare(s string) string {
+	if !strings.Contains(s, "://") {
+		return s
+	}
+	return barePattern().ReplaceAllStringFunc(s, func(match string) string {
+		if strings.HasPrefix(match, linkStart) {
+			return match
+		}
+		url := strings.TrimRight(match, `.,;:!?'`)
+		if strings.Count(url, ")") > strings.Count(url, "(") {
+			url = strings.TrimRight(url[:strings.LastIndexByte(url, ')')], `.,;:!?'`)
+		}
+		return encodeLink("", url) + match[len(url):]
+	})
+}
+
+// mark returns the mark of a citation. Links to parts of one page cite that page.
+func mark(url string) string {
+	if isWeb(url) || strings.HasPrefix(url, "file:") {
+		url, _, _ = strings.Cut(url, "#")
+	}
+	return markStart + url + markEnd
+}
+
+// markCitations returns the text of a block with a mark for each citation, in
+// whatever way it was written. A link that is part of its sentence leaves its words.
+func (d *document) markCitations(i int) string {
+	s := asidePattern().ReplaceAllStringFunc(linkBare(d.blocks[i].text), func(aside string) string {
+		var marks strings.Builder
+		for _, m := range linkPattern().FindAllStringSubmatch(aside, -1) {
+			marks.WriteString(mark(m[2]))
+		}
+		return marks.String() + aside[len(strings.TrimRight(aside, " \n")):]
+	})
+	trailing := trailPattern().MatchString(s)
+	return replace(s, citingPattern().FindAllStringIndex(s, -1), func(before, match, after string) string {
+		switch match[:1] {
+		case markStart:
+			return match
+		case linkStart:
+			label, url, _ := strings.Cut(match[1:len(match)-1], linkTarget)
+			if b := d.blocks[i]; namesSource(before, label, url, after, trailing) || b.kind == row && inSourceColumn(b.header, before) {
+				label = ""
+			}
+			return label + mark(url)
+		}
+		return d.marker(before, match, i)
+	})
+}
+
+// marker returns the marks for a numbered citation, or match itself if it is none.
+func (d *document) marker(before, match string, from int) string {
+	sure := bracketPattern().MatchString(match)
+	if word := lastWord(before); !sure && match[0] != '(' && word != "" && utf8.RuneCountInString(word) <= 2 && strings.HasSuffix(before, word) {
+		return plainDigits(strings.Trim(match, "^")) // a power, as in "km²"
+	}
+	var marks strings.Builder
+	for _, label := range labels(match) {
+		url, ok := d.resolve(label, from)
+		if !ok && !sure || match[0] == '(' && d.bracketed {
+			return match
+		}
+		if !ok {
+			url = "[" + strings.Replace(label, "^#", "footnote ", 1) + "]"
+		}
+		marks.WriteString(mark(url))
+	}
+	return marks.String()
+}
+
+// labels returns the references that a marker such as "[1, 3-5]" names.
+func labels(marker string) (list []string) {
+	if name, ok := strings.CutPrefix(marker, "[^"); ok && !strings.Contains(name, ",") {
+		if name = strings.ToLower(strings.TrimSuffix(name, "]")); name[0] == '#' {
+			name = "^" + name
+		}
+		return []string{name}
+	}
+	marker, _, _ = strings.Cut(plainDigits(marker), "†")
+	for _, m := range rangePattern().FindAllStringSubmatch(marker, -1) {
+		first, _ := strconv.Atoi(m[1])
+		last, _ := strconv.Atoi(m[2])
+		for n := first; n <= max(first, min(last, first+maxCited)); n++ {
+			list = append(list, strconv.Itoa(n))
+		}
+	}
+	return list
+}
+
+func plainDigits(s string) string {
+	return strings.Map(func(r rune) rune {
+		for digit, raised := range []rune("⁰¹²³⁴⁵⁶⁷⁸⁹") {
+			if r == raised {
+				return '0' + rune(digit)
+			}
+		}
+		return r
+	}, s)
+}
+
+// namesSource reports whether a link's label only names the source. If in doubt it
+// does not, since a claim that loses a name or a figure could wrongly pass.
+// In a trailing block, the last sentence is followed by links.
+func namesSource(before, label, address, after string, trailing bool) bool {
+	if namePattern().MatchString(label) {
+		return true
+	}
+	spaced := strings.HasSuffix(before, " ")
+	before = strings.TrimRight(before, " \n")
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " \n"))
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, `"”’)`))
+	needed := before == "" || spaced && (last == '|' || last == ':' || text.IsStop(lastWord(before)) || unicode.IsLower(next))
+	if numberPattern().MatchString(label) {
+		return !needed || !unicode.IsDigit(rune(label[0]))
+	}
+	cited := strings.HasSuffix(strings.TrimRight(before, ",;"), markEnd) && !endsInWords(before)
+	if trailing && (cited || strings.ContainsRune(".!?。！？", last)) && !unicode.IsLower(next) {
+		return true
+	}
+	u, err := url.Parse(address)
+	name := strings.ToLower(strings.ReplaceAll(label, " ", ""))
+	return err == nil && !needed && len(name) > 2 && strings.Contains(strings.ToLower(u.Hostname()), name)
+}
+
+// endsInWords reports whether the citations at the end of s are inside a sentence.
+func endsInWords(s string) bool {
+	for range maxCited {
+		if s = strings.TrimRight(s, ` ,;"”’)`); !strings.HasSuffix(s, markEnd) {
+			break
+		}
+		s = s[:max(0, strings.LastIndex(s, markStart))]
+	}
+	last, _ := utf8.DecodeLastRuneInString(s)
+	return !strings.ContainsRune(".!?。！？", last)
+}
+
+func inSourceColumn(header, before string) bool {
+	columns := strings.Split(header, " | ")
+	i := strings.Count(before, " | ")
+	return i < len(columns) && namePattern().MatchString(columns[i]) && hasWords(columns[i])
+}
+
+func lastWord(s string) string {
+	s = s[max(0, len(s)-32):]
+	return s[len(strings.TrimRightFunc(s, isWord)):]
+}
+
+func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func hasWords(s string) bool { return strings.ContainsFunc(s, isWord) }

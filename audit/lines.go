@@ -1,0 +1,69 @@
+package audit
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/forage/forage/cite"
+)
+
+// lines checks JSON Lines of {"id", "claim", "evidence": [...]}, and stops at the first bad line.
+func lines(ctx context.Context, r io.Reader, each func(Claim) error) error {
+	scanner := bufio.NewScanner(r)
+	scanner.Buffer(nil, maxJSON)
+	n := 1
+	for ; scanner.Scan() && ctx.Err() == nil; n++ {
+		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff"))) // files that were joined keep their marks
+		if len(line) == 0 {
+			continue
+		}
+		c, err := checkLine(decode(line), n)
+		if err != nil {
+			return fmt.Errorf(`line %d: %w; a line is {"id": 1, "claim": "…", "evidence": ["…"]}`, n, err)
+		}
+		if err := each(c); err != nil {
+			return err
+		}
+	}
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d: %w: the limit for a line is %d MB", n, ErrTooLarge, maxJSON>>20)
+	}
+	return errors.Join(scanner.Err(), ctx.Err())
+}
+
+// checkLine checks line n, whose number stands in for a missing id.
+func checkLine(line []byte, n int) (Claim, error) {
+	var in struct{ ID, Claim, Evidence json.RawMessage }
+	if line[0] != '{' {
+		return Claim{}, errors.New("it is no JSON object")
+	}
+	if err := json.Unmarshal(line, &in); err != nil {
+		return Claim{}, err
+	}
+	var claim string
+	if json.Unmarshal(in.Claim, &claim) != nil || strings.TrimSpace(claim) == "" {
+		return Claim{}, errors.New(`"claim" must be text`)
+	}
+	if len(claim) > maxClaim {
+		return Claim{}, fmt.Errorf("%w: the limit for a claim is %d KB", ErrTooLarge, maxClaim>>10)
+	}
+	if bytes.HasPrefix(in.Evidence, []byte(`"`)) {
+		in.Evidence = fmt.Appendf(nil, "[%s]", in.Evidence)
+	}
+	var evidence []string
+	if json.Unmarshal(in.Evidence, &evidence) != nil {
+		return Claim{}, errors.New(`"evidence" must be a list of texts`)
+	}
+	s := cite.Judge(claim, evidence)
+	c := Claim{ID: n, Claim: claim, Verdict: s.Verdict, Score: s.Score, Quote: s.Quote, Reason: s.Reason}
+	if in.ID != nil {
+		c.ID = in.ID
+	}
+	return c, nil
+}

@@ -1,0 +1,145 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/text"
+)
+
+// parallel is how many pages are fetched at once.
+const parallel = 16
+
+// Markdown checks each cited sentence of a document against the pages that it
+// cites. The links are not trusted: they pass the fetcher's address guard, and
+// none is read from disk.
+func Markdown(ctx context.Context, fetcher fetch.Fetcher, markdown string) (*Result, error) {
+	statements, uncited, err := parse(markdown)
+	if err != nil {
+		return nil, err
+	}
+	result, err := follow(ctx, statements, func(ctx context.Context, url string) (func() *source, error) {
+		if !isWeb(url) {
+			return nil, errors.New("it is no web address, and a link is never read from disk")
+		}
+		doc, err := fetcher.Fetch(ctx, fetch.Request{URL: url, Origin: fetch.Asked})
+		return func() *source { return pageSource(fetch.Redact(url), doc) }, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	result.Uncited = uncited
+	return result, nil
+}
+
+// opener gets the text at an address. The function that it returns does the costly reading.
+type opener func(ctx context.Context, url string) (func() *source, error)
+
+// cited is an address, and what became of the statements that cite it.
+type cited struct {
+	url      string
+	findings map[int]finding // by the index of the statement
+	err      error
+}
+
+// follow opens each address once, and judges the statements that cite it.
+func follow(ctx context.Context, statements []statement, open opener) (*Result, error) {
+	var links []*cited
+	byURL := map[string]*cited{}
+	for i, s := range statements {
+		for _, url := range s.urls {
+			if byURL[url] == nil {
+				byURL[url] = &cited{url: url, findings: map[int]finding{}}
+				links = append(links, byURL[url])
+			}
+			byURL[url].findings[i] = finding{}
+		}
+	}
+	if len(links) > maxLinks {
+		return nil, fmt.Errorf("%w: it cites %d sources, and the limit is %d; check it in parts", ErrTooLarge, len(links), maxLinks)
+	}
+	if len(links) > 0 {
+		event.Emit(ctx, event.Event{Kind: event.Stage, Text: "read"})
+	}
+	var group errgroup.Group
+	group.SetLimit(parallel)
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for _, l := range links {
+		event.Emit(ctx, event.Event{Kind: event.Found, URL: l.shown()})
+		group.Go(func() error { return l.check(ctx, statements, open, cores) })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+
+	result := newResult()
+	for _, l := range links {
+		if l.err != nil {
+			result.DeadLinks = append(result.DeadLinks, l.dead())
+		}
+	}
+	for i, s := range statements {
+		var findings []finding
+		var dead []DeadLink
+		for _, url := range s.urls {
+			if l := byURL[url]; l.err != nil {
+				dead = append(dead, l.dead())
+			} else {
+				findings = append(findings, l.findings[i])
+			}
+		}
+		result.add(conclude(s.Claim, findings, dead))
+	}
+	return result, nil
+}
+
+// check fails only if ctx ends. It reads the page while it holds a place in
+// cores, so that few pages are in memory as tokens at once.
+func (l *cited) check(ctx context.Context, statements []statement, open opener, cores chan struct{}) error {
+	var read func() *source
+	if strings.HasPrefix(l.url, "[") {
+		l.err = errors.New("the document gives no address for this reference")
+	} else {
+		read, l.err = open(ctx, l.url)
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if l.err != nil {
+		event.Emit(ctx, event.Event{Kind: event.Skipped, URL: l.shown(), Text: l.err.Error()})
+		return nil
+	}
+	cores <- struct{}{}
+	defer func() { <-cores }()
+	page := read()
+	event.Emit(ctx, event.Event{Kind: event.Read, URL: page.URL, Title: page.Title})
+	for i := range l.findings {
+		if ctx.Err() != nil {
+			break
+		}
+		l.findings[i] = page.judge(statements[i].Claim)
+	}
+	return ctx.Err()
+}
+
+func (l *cited) shown() string {
+	if isWeb(l.url) {
+		return text.Line(fetch.Redact(l.url))
+	}
+	return text.Shorten(text.Line(l.url), 200)
+}
+
+func (l *cited) dead() DeadLink { return DeadLink{l.shown(), text.Line(l.err.Error())} }
+
+// add numbers a claim and appends it.
+func (r *Result) add(c Claim) {
+	c.ID = len(r.Claims) + 1
+	r.Claims = append(r.Claims, c)
+}

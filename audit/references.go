@@ -1,0 +1,132 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// entry is a reference in a list of sources.
+type entry struct {
+	block int
+	url   string
+}
+
+const sourceWords = `(?:sources?|references?|citations?|(?:foot|end)notes?|bibliography|works cited|further reading|` +
+	`quellen?|literatur|références|fuentes?|referencias|fonti|fontes?|referências|источники?|参考(?:文献|资料|資料|链接)?|来源|出典)`
+
+var (
+	titlePattern = pattern(`(?i)^[^\pL]*(?:(?:list of|key|cited|all|primary) )?` + sourceWords +
+		`(?: (?:used|cited|consulted|list|(?:and|&) ` + sourceWords + `))?[^\pL]*$`)
+
+	// labelPattern matches the start of a reference: "[1]", "[^1]:", "(1)", "1.", "1 |", "¹" and the like.
+	labelPattern = pattern(`^\s*(?:[\[【]\^?([\w-]{1,20})[\]】]|\((\d{1,3})\)|(\d{1,3})(?:[.):]\s|、| \| | [-–—] )|\^(\d{1,3})\^|([⁰¹²³⁴-⁹]{1,3})|` +
+		linkStart + `\[?(\d{1,3})\]?` + linkTarget + `)`)
+)
+
+// findReferences tells the list of sources from the text, and notes each reference's address.
+func (d *document) findReferences() {
+	d.entries = map[string][]entry{}
+	section := 0 // the level of the title of the list that is being read
+	const untitled = 7
+	for i := range d.blocks {
+		b := &d.blocks[i]
+		first, rest, _ := strings.Cut(b.text, "\n")
+		switch titled := titlePattern().MatchString(first) && !strings.Contains(first, linkStart); {
+		case b.kind == heading && titled && (section == 0 || b.level < section):
+			section = b.level
+		case b.kind == heading && b.level <= section:
+			section = 0
+		case b.kind == heading:
+		case b.kind == paragraph && titled:
+			section, b.text = cmp.Or(section, untitled), rest
+			d.addEntries(i)
+		case b.kind == footnote, section > 0 && b.isReference(section != untitled), b.isLabelled():
+			d.addEntries(i)
+		case section == untitled:
+			section = 0
+		}
+	}
+	d.findUntitledList()
+}
+
+// isReference reports whether a block under a title such as "Sources" names one.
+// It may instead be prose, with citations of its own.
+func (b *block) isReference(headed bool) bool {
+	if labelPattern().MatchString(b.text) {
+		return true
+	}
+	if bracketPattern().MatchString(linkPattern().ReplaceAllString(b.text, "")) {
+		return false
+	}
+	return b.kind != paragraph || firstURL(b.text) != "" && (headed || !strings.Contains(linkPattern().ReplaceAllString(b.text, ""), ". "))
+}
+
+// isLabelled reports whether a block is a reference even with no title above it, as "[1] Name, https://…" is.
+func (b *block) isLabelled() bool {
+	m := labelPattern().FindStringSubmatch(b.text)
+	return m != nil && b.kind != row && m[6] == "" && firstURL(b.text) != ""
+}
+
+// findUntitledList takes the last numbered list with links for the list of
+// sources, if the text before it cites numbers that nothing else explains.
+func (d *document) findUntitledList() {
+	last := -1
+	for i, b := range d.blocks {
+		if b.kind == item && b.label != "" && firstURL(b.text) != "" {
+			last = i
+		}
+	}
+	if last < 0 {
+		return
+	}
+	top := d.blocks[last].top
+	unexplained := func(label string) bool { return d.entries[label] == nil && d.defined[label] == "" }
+	if !slices.ContainsFunc(d.blocks, func(b block) bool {
+		return b.top < top && b.kind != reference && slices.ContainsFunc(markerPattern().FindAllString(linkPattern().ReplaceAllString(b.text, ""), -1),
+			func(marker string) bool { return slices.ContainsFunc(labels(marker), unexplained) })
+	}) {
+		return
+	}
+	for i, b := range d.blocks {
+		if b.top == top {
+			d.addEntries(i)
+		}
+	}
+}
+
+// addEntries reads a block of references. An address may be on a line, or in a block, below its label.
+func (d *document) addEntries(i int) {
+	b := &d.blocks[i]
+	if b.label == "" && i > 0 && d.blocks[i-1].kind == reference {
+		b.label = d.blocks[i-1].label
+	}
+	for line := range strings.SplitSeq(b.text, "\n") {
+		if m := labelPattern().FindStringSubmatch(line); m != nil && b.kind != footnote {
+			b.label = strings.ToLower(plainDigits(cmp.Or(m[1:]...)))
+		}
+		if url := firstURL(line); url != "" && b.label != "" {
+			d.entries[b.label] = append(d.entries[b.label], entry{i, url})
+		}
+	}
+	b.kind = reference
+}
+
+// resolve returns the address of a reference that a block cites. Where sections
+// number their sources afresh, it is that in the next list.
+func (d *document) resolve(label string, from int) (url string, ok bool) {
+	entries := d.entries[label]
+	if len(entries) == 0 {
+		url, ok = d.defined[label]
+		return url, ok
+	}
+	i, _ := slices.BinarySearchFunc(entries, from, func(e entry, from int) int { return cmp.Compare(e.block, from) })
+	return entries[min(i, len(entries)-1)].url, true
+}
+
+func firstURL(s string) string {
+	if m := linkPattern().FindStringSubmatch(linkBare(s)); m != nil {
+		return m[2]
+	}
+	return ""
+}

@@ -1,0 +1,211 @@
+package audit
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/forage/forage/cite"
+	"github.com/forage/forage/event"
+	"github.com/forage/forage/internal/judge"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/research"
+)
+
+// Report checks the sentences that a report shows again, with no network. It
+// checks them against report.Documents, which must have the recorded hashes, or
+// if there are none against the passages that the report itself holds.
+func Report(ctx context.Context, report *research.Report) (*Result, error) {
+	if len(report.Documents) == 0 {
+		if len(report.Sources) > 0 {
+			event.Warn(ctx, "this is checked against the report's own copy of the passages; a bundle holds the sources, and the Markdown links to them")
+		}
+		return recheck(ctx, report, report.Markdown, nil)
+	}
+	texts := map[int]string{}
+	for i, doc := range report.Documents {
+		if i < len(report.Sources) && doc != nil {
+			texts[report.Sources[i].N] = doc.Text()
+		}
+	}
+	return recheck(ctx, report, report.Markdown, texts)
+}
+
+// kept is a source as it was kept with a report.
+type kept struct {
+	cite.Source
+	err   error          // why its text cannot be used
+	words func() string  // its text, with single spaces
+	whole func() *source // and read for judging
+}
+
+func (k *kept) holds(passage string) bool {
+	for line := range strings.SplitSeq(passage, "\n") {
+		for part := range strings.SplitSeq(line, "…") {
+			if !strings.Contains(k.words(), text.Line(part)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func hash(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
+
+// keptSources returns a report's sources by number. With nil texts, a source's text is its passages.
+func keptSources(report *research.Report, texts map[int]string) map[int]*kept {
+	passages := map[int][]string{}
+	for _, e := range report.Evidence {
+		passages[e.Source] = append(passages[e.Source], e.Text)
+	}
+	sources := map[int]*kept{}
+	for _, about := range report.Sources {
+		if sources[about.N] != nil {
+			continue
+		}
+		k := &kept{Source: about}
+		content, ok := texts[about.N]
+		switch {
+		case texts == nil:
+			content = strings.Join(passages[about.N], "\n\n")
+		case !ok:
+			k.err = errors.New("its text is missing")
+		case hash(content) != about.SHA256:
+			k.err = errors.New("its text was changed after the report was written")
+		}
+		k.words = sync.OnceValue(func() string { return text.Line(content) })
+		k.whole = sync.OnceValue(func() *source { return newSource(about, cite.Evidence{Text: content}) })
+		sources[about.N] = k
+	}
+	return sources
+}
+
+// recheck checks a report's sentences, and that markdown, which people read, shows just those.
+func recheck(ctx context.Context, report *research.Report, markdown string, texts map[int]string) (*Result, error) {
+	if report.Status != research.Answered && report.Status != research.NoAnswer {
+		return nil, fmt.Errorf("the run has no report to check: its status is %q", report.Status)
+	}
+	if len(report.Sentences) > maxClaims || len(report.Sources) > maxFiles {
+		return nil, fmt.Errorf("%w: the limit for a report is %d sentences and %d sources", ErrTooLarge, maxClaims, maxFiles)
+	}
+	result, sources := newResult(), keptSources(report, texts)
+	for _, about := range report.Sources {
+		if err := sources[about.N].err; err != nil {
+			result.Changes = append(result.Changes, text.Line(fmt.Sprintf("source %d (%s): %v", about.N, about.URL, err)))
+		}
+	}
+	header := ""
+	for _, s := range report.Sentences {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if s.Verdict == cite.Unsupported || report.Status != research.Answered {
+			continue
+		}
+		if m := headerPattern().FindStringSubmatch(s.Lead); m != nil {
+			header = m[1]
+		} else if s.Tail == "" {
+			header = ""
+		}
+		result.add(recheckSentence(report, s, judge.Claim{Text: s.Text, Question: report.Question, Header: header}, sources))
+	}
+	if markdown == report.Markdown && (report.Status == research.NoAnswer || showsRecord(report)) {
+		return result, nil
+	}
+	result.Changes = append(result.Changes, "the report's text is not that of its checked sentences")
+	return result, result.addUnrecorded(ctx, report, markdown, sources)
+}
+
+var (
+	headerPattern   = pattern(`(?m)^\| (.*) \|\n\| ---`)
+	fragmentPattern = pattern(`#[^\s()]*\)`)
+)
+
+// showsRecord reports whether a report's Markdown has its sentences as they were checked.
+func showsRecord(report *research.Report) bool {
+	shown := func(markdown string) string {
+		return strings.TrimSpace(fragmentPattern().ReplaceAllString(markdown, ")"))
+	}
+	return strings.Contains(shown(report.Markdown), shown(report.Body()))
+}
+
+func recheckSentence(report *research.Report, s cite.Sentence, claim judge.Claim, sources map[int]*kept) Claim {
+	var cited []*kept
+	var dead []DeadLink
+	passages := map[*kept][]cite.Evidence{}
+	for i := range min(len(s.Evidence), maxCited) {
+		passage, about, ok := report.Citation(s, i)
+		switch k := sources[about.N]; {
+		case !ok:
+			dead = append(dead, DeadLink{Reason: "the report does not list it"})
+		case k.err != nil:
+			dead = append(dead, DeadLink{about.URL, k.err.Error()})
+		default:
+			if !slices.Contains(cited, k) {
+				cited = append(cited, k)
+			}
+			if k.holds(passage.Text) {
+				passages[k] = append(passages[k], passage)
+			}
+		}
+	}
+	quotation := report.Brief || strings.HasPrefix(s.Markdown, "```")
+	var findings []finding
+	for _, k := range cited {
+		if quotation && hasWords(s.Text) && !strings.Contains(s.Text, "…") && k.holds(s.Text) {
+			return Claim{Claim: s.Text, Verdict: cite.Supported, Score: 1, Quote: s.Text, URL: k.URL, Title: k.Title,
+				Link: link(k.Source, cite.Evidence{Text: s.Text}, s.Text)}
+		}
+		f := newSource(k.Source, passages[k]...).judge(claim)
+		if f.Verdict != cite.Supported {
+			if anywhere := k.whole().judge(claim); anywhere.Score > f.Score {
+				f = anywhere
+			}
+		}
+		findings = append(findings, f)
+	}
+	c := conclude(claim, findings, dead)
+	if s.Verdict == cite.Unclear && len(dead) == 0 && c.Verdict == cite.Unsupported && len(strings.Fields(s.Text)) == 1 && judge.Plain(s.Text, "yes") {
+		c.Verdict, c.Score, c.Reason = cite.Unclear, 0.35, "a bare yes or no has no words to check"
+	}
+	return c
+}
+
+// addUnrecorded checks the cited sentences of markdown that are not among the report's.
+func (r *Result) addUnrecorded(ctx context.Context, report *research.Report, markdown string, sources map[int]*kept) error {
+	statements, _, err := parse(markdown)
+	if err != nil {
+		return err
+	}
+	recorded := map[string]bool{}
+	for _, s := range report.Sentences {
+		if s.Verdict != cite.Unsupported {
+			recorded[text.Line(s.Text)] = true
+			for _, span := range text.Sentences(s.Text) {
+				recorded[text.Line(span.Of(s.Text))] = true
+			}
+		}
+	}
+	byURL := map[string]*kept{}
+	for _, k := range sources {
+		byURL[mark(link(k.Source, cite.Evidence{}, ""))] = k
+	}
+	statements = slices.DeleteFunc(statements, func(s statement) bool { return recorded[s.Text] })
+	extra, err := follow(ctx, statements, func(_ context.Context, url string) (func() *source, error) {
+		if k := byURL[mark(url)]; k != nil {
+			return k.whole, k.err
+		}
+		return nil, errors.New("it is not among the report's sources")
+	})
+	if err != nil {
+		return err
+	}
+	for _, c := range extra.Claims {
+		r.add(c)
+	}
+	return nil
+}
