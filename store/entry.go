@@ -34,17 +34,18 @@ const (
 type Entry struct {
 	ID       string          `json:"id"`
 	Kind     Kind            `json:"kind"`
-	Title    string          `json:"title"`              // the start of a run's question, a note or a chat
-	Question string          `json:"question,omitempty"` // of a run: its title
-	Status   research.Status `json:"status,omitempty"`   // of a run
+	Title    string          `json:"title"`               // the start of a run's question, a note or a chat
+	Question string          `json:"question,omitempty"`  // of a run: its title
+	Status   research.Status `json:"status,omitempty"`    // of a run
+	FollowUp string          `json:"follow_up,omitempty"` // the run that it goes on from
 	Private  bool            `json:"private,omitempty"`
 	Created  time.Time       `json:"created"` // of a chat: its last turn
 }
 
 func entries(t tx, where string, args ...any) ([]Entry, error) {
 	found, err := collect(t, func(e *Entry) []any {
-		return []any{&e.ID, &e.Kind, &e.Title, &e.Status, &e.Private, (*instant)(&e.Created)}
-	}, `SELECT id, kind, title, status, private, created FROM entries WHERE `+where, args...)
+		return []any{&e.ID, &e.Kind, &e.Title, &e.Status, &e.FollowUp, &e.Private, (*instant)(&e.Created)}
+	}, `SELECT id, kind, title, status, follow_up, private, created FROM entries WHERE `+where, args...)
 	for i, e := range found {
 		if e.Kind == Run {
 			found[i].Question = e.Title

@@ -37,11 +37,11 @@ func begin(t tx, r research.Request, status research.Status) error {
 		return err
 	}
 	private := len(r.Files) > 0 || slices.ContainsFunc(r.From, func(from string) bool { return !isWebURL(from) })
-	begun, err := t.changes(`INSERT INTO entries (id, owner, kind, title, asked, status, private, created)
-		VALUES ($1, $2, 'run', $3, $4, $5, $6, $7)
+	begun, err := t.changes(`INSERT INTO entries (id, owner, kind, title, asked, status, private, created, follow_up)
+		VALUES ($1, $2, 'run', $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (id) DO UPDATE SET status = $5, job = 0, deaths = 0
 		WHERE entries.owner = $2 AND entries.kind = 'run' AND NOT entries.`+finished,
-		r.ID, r.Owner, title(r.Question), asked(r.Question), status, private, now())
+		r.ID, r.Owner, title(r.Question), asked(r.Question), status, private, now(), title(r.FollowUp))
 	if err != nil {
 		return err
 	}
@@ -120,9 +120,9 @@ func (s *Store) finish(ctx context.Context, report *research.Report, sources []*
 	var fileErr error
 	err = s.write(ctx, func(t tx) error {
 		var owner string
-		ours, err := t.row([]any{&owner}, `UPDATE entries SET status = $2, private = $3
+		ours, err := t.row([]any{&owner}, `UPDATE entries SET status = $2, private = $3, follow_up = $5
 			WHERE id = $1 AND kind = 'run' AND NOT `+finished+` AND job = $4 AND (job = 0 OR status = 'running') RETURNING owner`,
-			report.ID, report.Status, report.Private, job)
+			report.ID, report.Status, report.Private, job, title(report.FollowUp))
 		if err != nil {
 			return err
 		}

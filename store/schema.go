@@ -83,7 +83,9 @@ CREATE TABLE vectors (
 	vector  {bytes} NOT NULL,
 	PRIMARY KEY (item, model)
 );
-{terms}`}
+{terms}`,
+	`ALTER TABLE entries ADD COLUMN follow_up TEXT NOT NULL DEFAULT ''`,
+}
 
 // prepare brings the schema up to date, and reports whether there is one.
 // An empty database is left as it is unless create is set.

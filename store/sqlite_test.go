@@ -168,7 +168,7 @@ func TestFullDisk(t *testing.T) {
 	same(t, "once there is room", must(s.Sources(ctx, "", "run1")), docs)
 }
 
-// The fixture was written by the first release. Every later one must read it.
+// The fixture is a database of format 1, which every version must bring up to date and read.
 func TestFormat1(t *testing.T) {
 	o := inFolder(t.TempDir())
 	packed := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile("testdata/format1.db.gz")))))

@@ -148,13 +148,19 @@ func (s *Store) keep(ctx context.Context, fn func(tx) error) error {
 
 // failure names the database in an error of its own.
 func (s *Store) failure(err error) error {
-	if _, refused := errors.AsType[refusal](err); err == nil || refused {
+	if err == nil || Refused(err) {
 		return err
 	}
 	return fmt.Errorf("memory in %s: %w", s.name, s.explain(err))
 }
 
-// refusal is an error in what was asked, not in the database.
+// Refused reports whether err is a fault in what was asked, such as an unknown
+// ID or a note that is too long, and not in the database.
+func Refused(err error) bool {
+	_, ok := errors.AsType[refusal](err)
+	return ok
+}
+
 type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }

@@ -210,16 +210,17 @@ func testHistory(t *testing.T, o store.Options) {
 	check(s.SaveChat(ctx, "", "chat1", "Hello", []byte(`[1]`)))
 	saveRun(s, "run1", "Q", "A")
 	note := must(s.Remember(ctx, "", " Two\nlines. "))
-	check(s.Begin(ctx, research.Request{ID: "run2", Question: "Unfinished"}))
+	check(s.Begin(ctx, research.Request{ID: "run2", Question: "Unfinished", FollowUp: "run1"}))
 	check(s.SaveChat(ctx, "", "chat1", "Hello", []byte(`[1,2]`)))
 
 	same(t, "all", ids(store.Filter{}), []string{"chat1", "run2", note, "run1"})
 	same(t, "runs", ids(store.Filter{Kind: store.Run}), []string{"run2", "run1"})
 	same(t, "page", ids(store.Filter{Before: must(s.Find(ctx, "", "run2")).Created, Limit: 1}), []string{note})
+	same(t, "follow-up", must(s.Find(ctx, "", "run2")).FollowUp, "run1")
 	same(t, "latest", must(s.Latest(ctx, "", store.Run)).ID, "run1")
 	same(t, "chat", string(must(s.Chat(ctx, "", "chat1"))), `[1,2]`)
 	same(t, "note", must(s.Note(ctx, "", note)), "Two\nlines.")
-	if second(s.Remember(ctx, "", " \x00 ")) == nil || second(s.Remember(ctx, "", strings.Repeat("x", 100_001))) == nil {
+	if !store.Refused(second(s.Remember(ctx, "", " \x00 "))) || !store.Refused(second(s.Remember(ctx, "", strings.Repeat("x", 100_001)))) {
 		t.Error("an empty or a huge note was kept")
 	}
 }
