@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -118,6 +119,7 @@ func (s *Server) Serve() error {
 		ErrorLog:          slog.NewLogLogger(s.opts.Logger.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeader,
 	}
+	dropUnused(server)
 	s.opts.Logger.Info("listening", "addr", s.listener.Addr().String(), "tokens", len(s.keys))
 	group.Go(func() error {
 		if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
@@ -139,4 +141,22 @@ func (s *Server) Serve() error {
 		return err
 	}
 	return nil
+}
+
+// dropUnused has shutdown close the connections that browsers open ahead of
+// need, for which it would otherwise wait five seconds.
+func dropUnused(server *http.Server) {
+	var unused sync.Map
+	server.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			unused.Store(conn, true)
+		} else {
+			unused.Delete(conn)
+		}
+	}
+	server.RegisterOnShutdown(func() {
+		for conn := range unused.Range {
+			conn.(net.Conn).Close()
+		}
+	})
 }
