@@ -47,7 +47,7 @@ func Handler(ctx context.Context, app *config.App, o Options) (http.Handler, err
 
 // Serve talks to one client until its input or ctx ends. It opens the database
 // and starts a worker only when a tool needs them.
-func Serve(ctx context.Context, app *config.App, o Options, in io.ReadCloser, out io.Writer) error {
+func Serve(ctx context.Context, app *config.App, o Options, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var worker sync.WaitGroup
 	defer worker.Wait()
@@ -66,12 +66,10 @@ func Serve(ctx context.Context, app *config.App, o Options, in io.ReadCloser, ou
 	if err != nil {
 		return err
 	}
-	return server.Run(ctx, &mcp.IOTransport{Reader: in, Writer: keptOpen{out}})
+	transport := newStdio(in, out)
+	defer context.AfterFunc(ctx, transport.close)() // which ends the calls under way, where the SDK would wait for them
+	return server.Run(ctx, transport)
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 func (r *researcher) server() (*mcp.Server, error) {
 	door, err := r.app.Forage(r.stopping)
