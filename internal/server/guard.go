@@ -45,9 +45,13 @@ func (s *Server) admit(c *call, r route) error {
 	if r.pattern == "GET /healthz" || r.pattern == pages {
 		return r.serve(c)
 	}
-	limit, release := cmp.Or(r.limit, maxBody), func() {}
+	release := func() {}
 	defer func() { release() }()
 	c.body = sync.OnceValues(func() (body []byte, err error) {
+		limit := cmp.Or(r.limit, maxBody)
+		if !c.known {
+			limit = maxHeader // enough to find a token in
+		}
 		body, release, err = s.limits.read(c, limit)
 		return body, err
 	})

@@ -143,7 +143,8 @@ func TestLimits(t *testing.T) {
 	t.Parallel()
 	c := start(t, vars{"FORAGE_TOKENS": team["FORAGE_TOKENS"], "FORAGE_RATE": "4"}, noWork)
 	ana, large := c.as(anaToken), strings.Repeat(" ", maxBody+1)
-	ana.want(413, "POST /api/search", large, "2 MiB")
+	ana.want(413, "POST /api/search", large, "2048 KiB")
+	c.want(413, "POST /api/session", large[:maxHeader+1])
 	ana.want(413, "POST /mcp", io.MultiReader(strings.NewReader(large))) // of no stated length
 	ana.want(413, "POST /api/runs", object{"question": "a", "urls": make([]string, maxList+1)})
 	ana.want(200, "GET /api/history", nil)

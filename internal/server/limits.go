@@ -72,7 +72,7 @@ func (l *limits) enter(c *call) (leave func(), err error) {
 // memory until release is called.
 func (l *limits) read(c *call, limit int64) (body []byte, release func(), err error) {
 	release = func() {}
-	tooLarge := refuse(http.StatusRequestEntityTooLarge, "the body may have %d MiB; send less", limit>>20)
+	tooLarge := refuse(http.StatusRequestEntityTooLarge, "the body may have %d KiB; send less", limit>>10)
 	if c.ContentLength > limit {
 		return nil, release, tooLarge
 	}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,6 +81,10 @@ func (in ask) request(owner string) (research.Request, error) {
 		name := text.Line(path.Base(strings.ReplaceAll(file.Name, `\`, "/")))
 		if strings.Trim(name, "./") == "" || len(name) > 1000 || len(file.Content) == 0 {
 			return r, invalid("the file %q needs a name, and content in base64", text.Shorten(file.Name, 100))
+		}
+		// A source is known by its name, so one would hide another.
+		for n, plain := 2, name; slices.ContainsFunc(r.Files, func(f research.File) bool { return f.Name == name }); n++ {
+			name = fmt.Sprintf("%d-%s", n, plain)
 		}
 		r.Files = append(r.Files, research.File{Name: name, Content: file.Content})
 	}

@@ -68,6 +68,10 @@ func TestAttachments(t *testing.T) {
 	if !report.Private || len(report.Queries) > 0 || !strings.Contains(report.Markdown, "4417") || strings.Contains(report.Sources[0].URL, "notes") {
 		t.Errorf("%+v", report)
 	}
+	namesakes := []research.File{{Name: "a.txt", Content: []byte("The bridge is red.")}, {Name: "a.txt", Content: []byte(standin.Fact)}}
+	if report = c.await(c.submit(object{"files": namesakes})); len(report.Sources) != 2 || !strings.Contains(report.Markdown, "1931") {
+		t.Errorf("%+v", report)
+	}
 	if report = c.await(c.submit(object{"urls": []string{c.web + "/marrow.html"}})); len(report.Queries) > 0 || !strings.Contains(report.Markdown, "1931") {
 		t.Errorf("%+v", report)
 	}

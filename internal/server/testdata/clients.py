@@ -16,7 +16,12 @@ BEARER = {"Authorization": "Bearer " + TOKEN}
 
 
 def tavily() -> None:
-    from tavily import AsyncTavilyClient, BadRequestError, InvalidAPIKeyError, TavilyClient
+    from tavily import (  # type: ignore[import-untyped]
+        AsyncTavilyClient,
+        BadRequestError,
+        InvalidAPIKeyError,
+        TavilyClient,
+    )
 
     client = TavilyClient(api_key=TOKEN, api_base_url=SERVER + "/")
     found = client.search("granite", search_depth="advanced", include_raw_content="markdown")
