@@ -102,7 +102,7 @@ func TestTools(t *testing.T) {
 			t.Errorf("%+v", described)
 		}
 	}
-	if got := strings.Join(names, " "); got != "cancel_research fetch get_report recall remember research search_and_fetch web_search" {
+	if got := strings.Join(names, " "); got != "cancel_research check fetch get_report recall remember research search_and_fetch web_search" {
 		t.Errorf("tools: %s", got)
 	}
 	c.call("web_search", args{"query": "granite"}, "marrow.html")
@@ -110,6 +110,7 @@ func TestTools(t *testing.T) {
 	c.call("fetch", args{"url": c.web + "/marrow.html"}, standin.Fact)
 	c.call("fetch", args{"url": c.web + "/quotes.txt"}, "start_index")
 	c.call("fetch", args{"address": "x"}, `error: "url" is missing`)
+	c.call("check", args{"markdown": strings.Repeat("The Marrow bridge opened in 1941 ([source]("+c.web+"/marrow.html)).\n\n", 200)}, "Unsupported: 200")
 	c.call("recall", args{"query": "toll"}, "holds nothing")
 	if _, err := os.Stat(c.app.Paths.Data); err == nil {
 		t.Error("a database was made before any tool needed one")

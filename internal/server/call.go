@@ -101,7 +101,7 @@ func statusOf(err error) int {
 		return http.StatusNotFound
 	case errors.Is(err, store.ErrQueueFull), errors.Is(err, search.ErrRateLimited):
 		return http.StatusTooManyRequests
-	case errors.Is(err, research.ErrBadRequest), errors.Is(err, store.ErrAmbiguous):
+	case errors.Is(err, research.ErrBadRequest), store.Refused(err):
 		return http.StatusBadRequest
 	case errors.Is(err, context.Canceled):
 		return statusGone

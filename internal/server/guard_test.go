@@ -84,6 +84,7 @@ func TestTokensSeeOnlyTheirOwn(t *testing.T) {
 			}
 		}
 		other.want(404, "POST /api/runs", object{"question": "And then?", "follow_up": ids["runs"]})
+		other.want(404, "POST /api/check", object{"id": ids["runs"]})
 		other.want(200, "GET /api/history", nil, "[]")
 		other.want(200, "GET /api/recall?q=bridge", nil, "[]")
 		other.want(200, "POST /mcp", callTool("recall", object{"query": "bridge"}), "holds nothing")
@@ -133,6 +134,7 @@ func TestCallersCannotReachPrivateAddresses(t *testing.T) {
 	c := start(t, nil, func(app *config.App, _ *Options) { app.Flags.AllowHosts = nil })
 	c.want(403, "POST /api/fetch", object{"url": private}, "--allow-host")
 	c.want(422, "POST /api/fetch", object{"url": "file:///notes.txt"})
+	c.want(200, "POST /api/check", object{"markdown": "The bridge is red ([source](" + private + "))."}, "--allow-host")
 	c.want(200, "POST /extract", object{"urls": private}, `"results":[]`, "--allow-host")
 	if report := c.await(c.submit(object{"urls": []string{private}})); !strings.Contains(report.Error, "--allow-host") || hits.Load() > 0 {
 		t.Errorf("%d requests; %+v", hits.Load(), report)

@@ -38,6 +38,8 @@ func (s *Server) routes() []route {
 			with(param{"after", "integer", "the last seq seen, if there is no Last-Event-ID header"}).gives(reflect.TypeFor[streamEvent]()),
 		reply("POST /api/runs/{id}/cancel", "Cancel a run", s.cancel),
 		reply("GET /api/runs/{id}/sources/{n}", "Get the stored text of a run's source", s.source),
+		raw("GET /api/runs/{id}/export", "Download a report", s.export, "text/markdown", "text/html", "application/json", "application/zip").
+			with(param{"format", "string", "md, the default, html, json or zip"}),
 		reply("DELETE /api/runs/{id}", "Delete a run", s.forget),
 
 		reply("GET /api/history", "List runs and notes, newest first", s.history).
@@ -49,6 +51,7 @@ func (s *Server) routes() []route {
 
 		post("/api/search", "Search the web", s.search),
 		post("/api/fetch", "Read a page", s.fetch),
+		post("/api/check", "Check a text's citations", s.check),
 
 		reply("GET /api/models", "List the models that a run may name", s.models),
 		reply("POST /api/models/pull", "Start downloading the suggested model", s.startPull),

@@ -29,13 +29,20 @@ func TestRunFromQuestionToDeletion(t *testing.T) {
 	c.want(200, "GET "+run+"/sources/1", nil, `"blocks"`, standin.Fact)
 	c.want(404, "GET "+run+"/sources/0", nil)
 	c.want(404, "GET "+run+"/sources/99", nil)
+	c.want(200, "POST /api/check", object{"id": report.ID}, `"verdict":"supported"`)
+	for format, words := range map[string]string{"md": "## Sources", "html": "<html", "json": `"sentences"`, "zip": "PK"} {
+		if file := c.want(200, "GET "+run+"/export?format="+format, nil, words).Get("Content-Disposition"); !strings.HasSuffix(file, report.ID+"."+format+`"`) {
+			t.Errorf("%s is saved as %s", format, file)
+		}
+	}
+	c.want(400, "GET "+run+"/export?format=pdf", nil)
 	c.want(200, "GET /api/recall?q=Marrow+bridge", nil, report.ID)
 
 	next := c.await(c.submit(object{"question": "What are its towers made of?", "follow_up": report.ID, "model": "none"}))
 	if next.FollowUp != report.ID || !next.Brief || !strings.Contains(next.Markdown, "granite") {
 		t.Errorf("follow-up: %+v", next)
 	}
-	if history := get[[]store.Entry](c, "GET /api/history", nil); len(history) != 2 || history[0].ID != next.ID {
+	if history := get[[]store.Entry](c, "GET /api/history", nil); len(history) != 2 || history[0].FollowUp != report.ID {
 		t.Errorf("history: %+v", history)
 	}
 

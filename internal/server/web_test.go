@@ -32,6 +32,15 @@ func TestSearchAndFetch(t *testing.T) {
 	c.want(422, "POST /api/fetch", object{"url": c.web + "/gone"}, "404")
 }
 
+func TestCheck(t *testing.T) {
+	t.Parallel()
+	c := start(t, nil, noWork)
+	cited := " ([source](" + c.web + "/marrow.html))\n\n"
+	c.want(200, "POST /api/check", object{"markdown": standin.Fact + cited + "The Marrow bridge opened to traffic in March 1941." + cited},
+		`"verdict":"supported"`, `"verdict":"unsupported"`)
+	c.want(400, "POST /api/check", object{"markdown": " "})
+}
+
 func TestTavily(t *testing.T) {
 	t.Parallel()
 	c := start(t, nil, noWork).as("any")
@@ -113,7 +122,8 @@ func TestOpenAPIMatchesRoutes(t *testing.T) {
 	for line, body := range map[string]any{
 		"GET /api/runs/{id}": nil, "GET /api/runs/{id}/sources/{n}": nil, "GET /api/history": nil, "GET /api/recall?q=bridge": nil, "GET /api/models": nil,
 		"POST /api/search": object{"query": "bridge"}, "POST /search": object{"query": "bridge"}, "GET /search?q=bridge": nil,
-		"POST /extract": object{"urls": []string{c.web + "/marrow.html", c.web + "/gone"}},
+		"POST /api/check": object{"id": id},
+		"POST /extract":   object{"urls": []string{c.web + "/marrow.html", c.web + "/gone"}},
 	} {
 		method, path, _ := strings.Cut(strings.Split(line, "?")[0], " ")
 		own := document.Paths[path][strings.ToLower(method)].Responses["200"].Content["application/json"].Schema
