@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"strings"
-	"unicode"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -107,7 +106,10 @@ func (d *describer) schema(t reflect.Type) object {
 	case t.Kind() == reflect.Map:
 		return object{"type": "object"}
 	}
-	name := string(unicode.ToUpper(rune(t.Name()[0]))) + t.Name()[1:]
+	name := ""
+	for part := range strings.SplitSeq(strings.TrimPrefix(t.String(), "server."), ".") { // two packages have a Result
+		name += strings.ToUpper(part[:1]) + part[1:]
+	}
 	if d.components[name] == nil {
 		schema, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: d.special})
 		if d.err = cmp.Or(d.err, err); err == nil && strings.HasPrefix(name, "Tavily") {
