@@ -118,7 +118,7 @@ func (c *cli) research(ctx context.Context, req research.Request, output string)
 		if report != nil && !c.app.Flags.NoSave && (ctx.Err() != nil || len(report.Queries) > 1) {
 			c.note("To go on from here: forage resume %s", report.ID)
 		}
-		return err
+		return cmp.Or(context.Cause(ctx), err)
 	}
 
 	err = c.printReport(report)

@@ -22,7 +22,7 @@ Environment:
   FORAGE_HOME           one folder for settings, memory and cache
   FORAGE_MODEL          as --model; also FORAGE_FAST_MODEL, FORAGE_EMBED_MODEL
   FORAGE_PROVIDER       as --provider
-  FORAGE_TOKEN          the token that "forage serve" asks for
+  FORAGE_TOKEN          the token that "forage serve" asks for; FORAGE_TOKENS for a team
   FORAGE_DATABASE_URL   PostgreSQL, in place of the SQLite file
   FORAGE_BROWSER        the Chromium that runs pages' scripts
   FORAGE_CUSTOM_URL, FORAGE_CUSTOM_KEY, SEARXNG_URL
