@@ -108,7 +108,7 @@ func (d *document) markCitations(i int) string {
 func (d *document) marker(before, match string, from int) string {
 	sure := bracketPattern().MatchString(match)
 	if word := lastWord(before); !sure && match[0] != '(' && word != "" && utf8.RuneCountInString(word) <= 2 && strings.HasSuffix(before, word) {
-		return plainDigits(strings.Trim(match, "^")) // a power, as in "km²"
+		return strings.Trim(match, "^") // a power, as in "km²"
 	}
 	var marks strings.Builder
 	for _, label := range labels(match) {

@@ -22,6 +22,9 @@ var (
 	// labelPattern matches the start of a reference: "[1]", "[^1]:", "(1)", "1.", "1 |", "¹" and the like.
 	labelPattern = pattern(`^\s*(?:[\[【]\^?([\w-]{1,20})[\]】]|\((\d{1,3})\)|(\d{1,3})(?:[.):]\s|、| \| | [-–—] )|\^(\d{1,3})\^|([⁰¹²³⁴-⁹]{1,3})|` +
 		linkStart + `\[?(\d{1,3})\]?` + linkTarget + `)`)
+
+	numberedLinkPattern = pattern(linkStart + `\[?\d{1,3}\]?` + linkTarget)
+	embeddedPattern     = pattern(`\p{Ll} ` + linkStart + `[^\x02]+` + linkTarget + `[^\x03]*` + linkEnd + `[.,]? \pL`) // a link amid prose
 )
 
 // findReferences tells the list of sources from the text, and notes each reference's address.
@@ -56,16 +59,18 @@ func (b *block) isReference(headed bool) bool {
 	if labelPattern().MatchString(b.text) {
 		return true
 	}
-	if bracketPattern().MatchString(linkPattern().ReplaceAllString(b.text, "")) {
+	words := linkPattern().ReplaceAllString(b.text, "")
+	if bracketPattern().MatchString(words) || b.kind != row && numberedLinkPattern().MatchString(b.text) {
 		return false
 	}
-	return b.kind != paragraph || firstURL(b.text) != "" && (headed || !strings.Contains(linkPattern().ReplaceAllString(b.text, ""), ". "))
+	return b.kind != paragraph || firstURL(b.text) != "" && !embeddedPattern().MatchString(b.text) && (headed || !strings.Contains(words, ". "))
 }
 
 // isLabelled reports whether a block is a reference even with no title above it, as "[1] Name, https://…" is.
 func (b *block) isLabelled() bool {
 	m := labelPattern().FindStringSubmatch(b.text)
-	return m != nil && b.kind != row && m[6] == "" && firstURL(b.text) != ""
+	return m != nil && b.kind != row && m[6] == "" && firstURL(b.text) != "" &&
+		(m[1] != "" || strings.Contains(linkBare(b.text), linkStart+linkTarget)) // "(1)" may also open a claim with a link in it
 }
 
 // findUntitledList takes the last numbered list with links for the list of

@@ -26,6 +26,11 @@ func (s *statement) cite(urls []string) {
 	}
 }
 
+// claimsNothing reports whether s is a question or a lead-in.
+func (s *statement) claimsNothing() bool {
+	return len(strings.TrimRight(s.Text, "?？؟:：")) < len(s.Text)
+}
+
 // parse returns the cited statements of a document, and the number of those that cite nothing.
 func parse(markdown string) (cited []statement, uncited int, err error) {
 	if len(markdown) > maxMarkdown {
@@ -64,9 +69,11 @@ func parse(markdown string) (cited []statement, uncited int, err error) {
 
 	for _, s := range all {
 		switch {
-		case strings.HasSuffix(s.Text, "?") || strings.HasSuffix(s.Text, "？") || len(s.urls) == 0 && strings.HasSuffix(s.Text, ":"):
+		case len(s.urls) == 0 && s.claimsNothing():
 		case len(s.urls) == 0:
 			uncited++
+		case len(s.Text) > maxClaim:
+			return nil, 0, fmt.Errorf("%w: the limit for a sentence is %d KB", ErrTooLarge, maxClaim>>10)
 		default:
 			cited = append(cited, s)
 		}
@@ -84,7 +91,7 @@ func cover(statements []statement, closing []string) {
 	for i := len(statements) - 1; i >= 0; i-- {
 		if s := &statements[i]; len(s.urls) > 0 {
 			next = s.closing
-		} else {
+		} else if !s.claimsNothing() {
 			s.cite(next)
 			s.cite(closing)
 		}
