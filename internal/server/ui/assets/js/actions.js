@@ -50,5 +50,5 @@ export function actions(report, onDeleted) {
     written && exportMenu(report.id),
     button("again", "Ask again", () => askAgain(report), report.status === "answered" ? "quiet" : "plain"),
     h("span", "grow"),
-    button("trash", "Delete", () => askToDelete({ kind: "run", id: report.id, title: report.question }, onDeleted)));
+    button("trash", "Delete", () => askToDelete([{ kind: "run", id: report.id, title: report.question }], onDeleted)));
 }

@@ -99,7 +99,7 @@ export function tally(claims, unsupported) {
 export function leftOut(claims) {
   const lost = claims.filter(({ verdict }) => verdict === "unsupported");
   return lost.length > 0 && fold("left-out",
-    [verdictTag("unsupported", `${count(lost.length, "sentence")} left out`), h("span", "muted grow", "The model wrote more than the sources say")],
+    [verdictTag("unsupported", `${count(lost.length, "sentence")} left out`), h("span", "muted grow", "Not backed by the sources")],
     h("ul", {}, lost.map(({ text, reason, citations }) => h("li", {},
       words("p", "", h("del", {}, text)),
       words("p", "reason", sentence(reason || "no source says this")),

@@ -1,6 +1,6 @@
 // Calls to the server. Addresses are relative, so a proxy may serve it under any path.
 
-/** @import {Ask, Entry, Finding, Models, Pull, Report, Session, StoredPage} from "./types.js" */
+/** @import {Ask, Audit, Entry, Models, Pull, Report, Session, StoredPage} from "./types.js" */
 
 /** A refusal by the server. Its status is 0 if the server was not reached. */
 export class ApiError extends Error {
@@ -78,7 +78,7 @@ export const note = (id) => call("GET", `notes/${encodeURIComponent(id)}`);
 /** @type {(kind: string, id: string) => Promise<unknown>} */
 export const forget = (kind, id) => call("DELETE", `${kind}s/${encodeURIComponent(id)}`).then(historyChanged);
 
-/** @type {(markdown: string, signal: AbortSignal) => Promise<{claims: Finding[] | null}>} */
+/** @type {(markdown: string, signal: AbortSignal) => Promise<Audit>} */
 export const check = (markdown, signal) => call("POST", "check", { markdown }, signal);
 
 /** @type {() => Promise<Models>} */

@@ -8,17 +8,29 @@ import { count } from "./format.js";
 import { icon } from "./icons.js";
 import { button, failure, notice, sentence } from "./widgets.js";
 
-/** @import {Finding} from "./types.js" */
+/** @import {Audit, Finding} from "./types.js" */
 
 /** @param {Finding} finding */
-function line({ claim, verdict, quote, reason, url, title }) {
+function line({ claim, verdict, quote, reason, url, title, link }) {
   const proof = [quote && words("span", "quoted", quote), url && origin({ source: { url, title } })];
   return h("li", `finding ${verdict}`,
     verdictTag(verdict),
     h("div", {},
       words("p", "claim", claim),
       reason && words("p", "reason", sentence(reason)),
-      proof.some(Boolean) && (webLink(url, { class: "quote" }, ...proof) ?? h("div", "quote", proof))));
+      proof.some(Boolean) && (webLink(link, { class: "quote" }, ...proof) ?? h("div", "quote", proof))));
+}
+
+/** @param {Audit} audit */
+function outcome({ claims, dead_links: dead, uncited }) {
+  if (!claims.length) return [notice("info", "No cited claim was found. Paste the report as Markdown, with its links.")];
+  return [
+    h("div", "answer-head", h("h2", "label", `${count(claims.length, "claim")} checked`), tally(claims, "not supported")),
+    h("ol", {}, claims.map(line)),
+    dead.length > 0 && notice("warning", `${count(dead.length, "link")} could not be read:`,
+      h("ul", {}, dead.map(({ url, reason }) => h("li", {}, h("bdi", {}, url), `: ${reason}`)))),
+    uncited > 0 && notice("info", `${count(uncited, "sentence cites nothing, and was", "sentences cite nothing, and were")} not checked.`),
+  ];
 }
 
 /** @param {AbortSignal} signal */
@@ -39,14 +51,12 @@ export function checkPage(signal) {
     checking = new AbortController();
     [submit.hidden, stop.hidden] = [true, false];
     stop.focus();
-    fill(results, h("p", "row working", h("span", "sign"), "Reading the linked pages…"));
+    fill(results, h("p", "row", h("span", "sign"), "Reading the linked pages…"));
     announce("Reading the linked pages");
     try {
-      const claims = (await api.check(text.value, AbortSignal.any([signal, checking.signal]))).claims ?? [];
-      const summary = `${count(claims.length, "claim")} checked`;
-      if (claims.length) fill(results, h("div", "answer-head", h("h2", "label", summary), tally(claims, "not supported")), h("ol", {}, claims.map(line)));
-      else fill(results, notice("info", "No cited claim was found. Paste the report as Markdown, with its links."));
-      announce(summary);
+      const audit = await api.check(text.value, AbortSignal.any([signal, checking.signal]));
+      fill(results, outcome(audit));
+      announce(`${count(audit.claims.length, "claim")} checked`);
     } catch (error) {
       fill(results, !checking.signal.aborted && failure(error));
     }

@@ -21,7 +21,7 @@ export function verdictTag(verdict, label) {
 /** Says where a quotation is from. @param {Pick<Citation, "source" | "page">} citation */
 export function origin({ source, page }) {
   return h("span", "origin",
-    source.n ? h("span", "number", String(source.n)) : badge(source.url),
+    source.n ? h("span", "number", String(source.n)) : badge(source),
     h("span", "clip", h("bdi", {}, source.title || site(source.url))),
     h("span", "aside", dotted(page && `p. ${page}`, source.snippet && "snippet")));
 }

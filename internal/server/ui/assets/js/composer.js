@@ -101,6 +101,7 @@ export class Composer {
 
   #listen() {
     const form = this.element;
+    this.box.addEventListener("focus", () => form.classList.add("used"));
     form.addEventListener("submit", (event) => (event.preventDefault(), this.ask(this.box.value)));
     form.addEventListener("input", () => (fill(this.#problem), this.#draw()));
     for (const input of this.#depths) input.addEventListener("change", () => preferences.set("depth", input.value));

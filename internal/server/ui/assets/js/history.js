@@ -4,6 +4,7 @@ import * as api from "./api.js";
 import { announce, fill, h, sleep, words } from "./dom.js";
 import { count, day, dotted, site, time } from "./format.js";
 import { icon } from "./icons.js";
+import { threads } from "./threads.js";
 import { askToDelete, button, failure, iconButton, modal } from "./widgets.js";
 
 /** @import {Entry} from "./types.js" */
@@ -33,17 +34,18 @@ function writeNote(onSaved) {
     h("div", "row end", button(null, "Cancel", () => dialog.close(), "plain"), h("button", "primary", "Save"))));
 }
 
-/** @param {Entry} entry @param {string} when @param {() => void} onDeleted */
-function line(entry, when, onDeleted) {
+/** @param {{first: Entry, last: Entry, all: Entry[]}} thread @param {string} when @param {() => void} onDelete */
+function line({ first, last, all }, when, onDelete) {
+  const excerpt = last.text ?? last.title;
   const parts = [
-    words("span", "title", entry.title),
-    entry.text && entry.text !== entry.title && words("span", "excerpt", entry.text),
-    h("span", "muted", dotted(entry.kind === "note" && "Note", entry.follow_up && "Follow-up", when, states[entry.status ?? ""], entry.private && "Private",
-      entry.url && `from ${entry.page_title || site(entry.url)}`)),
+    words("span", "title", first.title),
+    excerpt !== first.title && words("span", "excerpt", excerpt),
+    h("span", "muted", dotted(last.kind === "note" && "Note", when, all.length > 1 && count(all.length, "question"), states[last.status ?? ""],
+      last.private && "Private", last.url && `from ${last.page_title || site(last.url)}`)),
   ];
   return h("li", {},
-    entry.kind === "note" ? h("button", { type: "button", class: "entry", onclick: () => showNote(entry) }, parts) : h("a", { class: "entry", href: `#/run/${entry.id}` }, parts),
-    iconButton("trash", `Delete ${entry.title}`, () => askToDelete(entry, onDeleted)));
+    last.kind === "note" ? h("button", { type: "button", class: "entry", onclick: () => showNote(last) }, parts) : h("a", { class: "entry", href: `#/run/${last.id}` }, parts),
+    iconButton("trash", `Delete ${first.title}`, onDelete));
 }
 
 /** @param {string} when */
@@ -64,15 +66,26 @@ export async function historyPage(query, signal) {
     const searching = box.value.trim() !== "";
     /** @type {Map<string, HTMLElement[]>} */
     const groups = new Map();
-    for (const entry of entries.filter(({ kind }) => kind !== "chat")) {
-      const name = searching ? "Best matches" : dayName(entry.created);
-      const forgotten = () => ((entries = entries.filter(({ id }) => id !== entry.id)), draw(), box.focus({ preventScroll: true }));
-      groups.set(name, [...(groups.get(name) ?? []), line(entry, (searching ? day : time)(entry.created), forgotten)]);
+    const listed = threads(entries.filter(({ kind }) => kind !== "chat"));
+    for (const thread of listed) {
+      const { created } = thread.last;
+      const name = searching ? "Best matches" : dayName(created);
+      const own = () => thread.all.filter((entry) => listed.every((other) => other === thread || !other.all.includes(entry)));
+      groups.set(name, [...(groups.get(name) ?? []), line(thread, (searching ? day : time)(created), () => remove(own()))]);
     }
     fill(results,
       [...groups].flatMap(([name, lines]) => [h("h2", "label", name), h("ul", {}, lines)]),
       !groups.size && !more && h("p", "empty", searching ? "Nothing in memory matches. Try other words." : "Nothing here yet. Your reports are kept here, with the pages that they cite."),
       more && older);
+  }
+
+  /** @param {Entry[]} unwanted */
+  function remove(unwanted) {
+    askToDelete(unwanted, () => {
+      entries = entries.filter((entry) => !unwanted.includes(entry));
+      draw();
+      box.focus({ preventScroll: true });
+    });
   }
 
   /** @param {Entry[]} kept the entries to go on from @param {number} [pause] for the user to finish typing */

@@ -35,8 +35,8 @@ export function modelOffer(signal) {
   const start = button("download", "", () => change("POST"), "primary");
   const stop = button(null, "Stop the download", () => change("DELETE"), "plain");
   const card = h("section", "offer",
-    h("h2", {}, "No model yet, and you can already ask"),
-    h("p", "muted", "Without a model, forage answers with exact quotations from the pages it reads. A model turns them into a report, and runs on the same machine as forage."),
+    h("h2", {}, "Add a model to get written reports"),
+    h("p", "muted", "Until then, forage answers with exact quotations from the pages that it reads. The model runs on the same machine as forage."),
     status, start, stop);
   let polling = false;
 

@@ -32,7 +32,7 @@ const domains = (input) => input.value.split(/[\s,;]+/).filter(Boolean);
 export class Options {
   /** @type {File[]} */
   files = [];
-  #model = h("select", { name: "model", onchange: () => preferences.set("model", this.#model.value) });
+  #model = h("select", { name: "model" });
   #since = h("select", { name: "since" }, Object.entries(periods).map(([value, label]) => h("option", { value }, label)));
   #sites = field("sites", "example.org, example.com");
   #blocked = field("blocked", "example.net");
@@ -50,6 +50,7 @@ export class Options {
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.onChange = onChange;
+    this.#model.addEventListener("change", () => preferences.set("model", this.model));
   }
 
   get model() {

@@ -52,7 +52,7 @@ export async function openStoredPage({ run, source }, citations) {
   const body = h("div", { class: "prose", tabindex: 0, autofocus: true, role: "document", "aria-label": "Stored text" }, h("p", "muted", "Opening…"));
   const dialog = modal("reader", `Stored page: ${title}`,
     h("header", {},
-      h("div", "row", badge(source.url), h("span", "clip grow", site(source.url)),
+      h("div", "row", badge(source), h("span", "clip grow", site(source.url)),
         webLink(source.url, { class: "button quiet" }, icon("out"), "Original"), iconButton("close", "Close", () => dialog.close())),
       words("h2", "", title),
       about),
@@ -60,7 +60,7 @@ export async function openStoredPage({ run, source }, citations) {
 
   const page = await api.storedPage(run, source.n).catch((error) => fill(body, failure(error)));
   if (!page) return;
-  const blocks = page.blocks ?? [];
+  const blocks = (page.blocks ?? []).filter(({ text }, i) => i > 0 || text !== title);
   const spans = locate(blocks.map(({ text }) => text), citations);
   const first = spans.findIndex((found) => found.length);
   about.textContent = dotted(

@@ -6,6 +6,7 @@ import { underWay } from "./follow.js";
 import { capital } from "./format.js";
 import { logo } from "./home.js";
 import { icon } from "./icons.js";
+import { threads } from "./threads.js";
 import { button, failure, modal } from "./widgets.js";
 
 /** @import {IconName} from "./icons.js" */
@@ -47,10 +48,11 @@ export function navigation({ required, user }, signal) {
   }
 
   async function listRecent() {
-    const runs = await api.history({ kind: "run", limit: "20" }, signal).catch(() => undefined); // the page itself reports a failure
+    const runs = await api.history({ kind: "run", limit: "30" }, signal).catch(() => undefined); // the page itself reports a failure
     if (!runs) return;
     fill(recent, runs.length > 0 && h("p", "label", "Recent"),
-      runs.map((run) => h("a", { href: `#/run/${run.id}`, title: run.title, class: underWay(run) ? "working" : undefined }, words("span", "clip grow", run.title), underWay(run) && h("span", "sign"))));
+      threads(runs).map(({ first, last }) => h("a", { href: `#/run/${last.id}`, title: first.title },
+        words("span", "clip grow", first.title), underWay(last) && h("span", "sign"))));
     markCurrent();
   }
 

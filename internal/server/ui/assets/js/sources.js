@@ -42,7 +42,7 @@ export class Sources {
   /** @param {Source} source @param {string} [run] once it has ended @param {Citation[]} [citations] of this source */
   add(source, run, citations = []) {
     const parts = [
-      h("span", "row", badge(source.url), h("span", "clip grow", site(source.url)), citations.length > 0 && h("span", "number", String(source.n))),
+      h("span", "row", badge(source), h("span", "clip grow", site(source.url)), citations.length > 0 && h("span", "number", String(source.n))),
       words("span", "title", source.title || source.url),
       run && h("span", "clip", dotted(source.published && day(source.published), source.snippet && "snippet only", !citations.length && "not cited")),
     ];

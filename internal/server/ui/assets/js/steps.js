@@ -87,7 +87,7 @@ export class Steps {
     this.element.hidden = !finished && !now.queries.size && !now.read.size;
     fill(this.#sign, icon(finished ? "tick" : "stop"));
     this.#headline.textContent = finished ? `Researched in ${duration(usage.seconds)}` : "Stopped early";
-    this.#detail.textContent = dotted(now.queries.size && count(now.queries.size, "search", "searches"), `${count(now.read.size, "source")} read`);
+    this.#detail.textContent = dotted(now.queries.size && count(now.queries.size, "search", "searches"), count(now.read.size, "source"));
     fill(this.#bar);
     this.#drawList();
   }

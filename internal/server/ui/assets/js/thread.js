@@ -5,6 +5,7 @@ import { Composer } from "./composer.js";
 import { fill, h, words } from "./dom.js";
 import { underWay } from "./follow.js";
 import { icon } from "./icons.js";
+import { modelOffer } from "./models.js";
 import { Turn } from "./turn.js";
 
 /** @import {Report} from "./types.js" */
@@ -29,7 +30,7 @@ function leads({ question, unanswered = [], queries, status }) {
   const terms = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const asked = new Set(terms(question));
   const all = status === "answered" ? [...new Set([...unanswered, ...(queries ?? [])])] : [];
-  return all.filter((query) => terms(query).some((term) => !asked.has(term))).slice(0, 3);
+  return all.filter((query) => !query.includes(question) && terms(query).some((term) => !asked.has(term))).slice(0, 3);
 }
 
 /** @param {string} id @param {AbortSignal} signal */
@@ -38,6 +39,7 @@ export async function threadPage(id, signal) {
   const last = turns[turns.length - 1];
   const further = h("section", "further");
   const composer = new Composer(signal, true);
+  const element = h("div", "thread", turns.map((turn) => turn.element), further, h("div", "dock", composer.element));
 
   /** @param {Turn} turn */
   function deleted(turn) {
@@ -48,16 +50,17 @@ export async function threadPage(id, signal) {
   function offerFollowUp() {
     const from = turns.findLast(({ report }) => report.status === "answered" || report.status === "no_answer");
     composer.followUp(from?.report.id, underWay(last.report));
+    if (last.report.usage.model === "none" && last.report.brief) further.before(modelOffer(signal));
     const questions = leads(last.report);
     fill(further, questions.length > 0 && h("h2", "label", "Look further"),
       questions.map((question) => h("button", { type: "button", onclick: () => composer.ask(question) }, icon("turn"), words("span", "", question))));
   }
 
   offerFollowUp();
-  if (underWay(last.report)) last.watch(signal).then(offerFollowUp);
+  if (underWay(last.report)) last.watch(signal).then(() => signal.aborted || offerFollowUp());
   return {
     title: last.report.question,
-    element: h("div", "thread", turns.map((turn) => turn.element), further, h("div", "dock", composer.element)),
+    element,
     shown() {
       if (turns.length > 1) last.element.scrollIntoView();
       (composer.drafted ? composer.box : last.heading).focus({ preventScroll: true });

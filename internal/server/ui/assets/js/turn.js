@@ -40,6 +40,9 @@ export class Turn {
   /** @type {Set<string>} */
   #warnings = new Set();
 
+  /** @type {Report} */
+  report;
+
   /** @param {Report} report @param {(turn: Turn) => void} onDeleted */
   constructor(report, onDeleted) {
     this.report = report;

@@ -99,6 +99,7 @@
  * @property {string} [warning]
  */
 
-/** @typedef {{claim: string, verdict: string, quote: string, reason?: string, url?: string, title?: string}} Finding */
+/** @typedef {{claim: string, verdict: string, quote: string, reason?: string, url?: string, title?: string, link?: string}} Finding */
+/** @typedef {{claims: Finding[], dead_links: {url: string, reason: string}[], uncited: number}} Audit */
 
 export {};

@@ -17,7 +17,7 @@ export const iconButton = (name, label, onclick) => h("button", { type: "button"
 /** Shows the server's message, or an error's, as a sentence with its `commands` as code. @param {unknown} message */
 export function sentence(message) {
   const text = message instanceof Error ? message.message : String(message);
-  const whole = (/^[a-z]+[ ,]/.test(text) ? capital(text) : text) + (/[.!?]$/.test(text) ? "" : ".");
+  const whole = (/^(?!forage)[a-z]+[ ,]/.test(text) ? capital(text) : text) + (/[.!?]$/.test(text) ? "" : ".");
   return whole.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
 }
 
@@ -27,11 +27,15 @@ export const notice = (tone, ...children) => h("div", { class: `notice ${tone}`,
 /** @param {unknown} error */
 export const failure = (error) => notice("error", sentence(error));
 
-/** A site's first letter, in place of its icon, which would tell the site what is being read. @param {string} url */
-export function badge(url) {
-  const name = site(url);
+/**
+ * A site's first letter, in place of its icon, which would tell the site what is being read.
+ * An address with no letter gives way to the title, as a digit would look like a citation.
+ * @param {{url: string, title?: string}} source
+ */
+export function badge({ url, title = "" }) {
+  const name = /\p{L}.*/u.exec(site(url))?.[0] ?? /\p{L}.*/u.exec(title)?.[0] ?? "·";
   const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 7);
-  const element = h("span", { class: "badge", "aria-hidden": "true" }, /^https?:/i.test(url) ? name.charAt(0) : icon("page"));
+  const element = h("span", { class: "badge", "aria-hidden": "true" }, /^https?:/i.test(url) ? [...name][0] : icon("page"));
   element.style.setProperty("--hue", String(hue));
   return element;
 }
@@ -61,16 +65,18 @@ export function modal(classes, label, ...children) {
 }
 
 /**
- * Deletes a run or a note, if the user confirms it.
- * @param {{kind: string, id: string, title: string}} entry
+ * Deletes runs or a note, if the user confirms it.
+ * @param {{kind: string, id: string, title: string}[]} entries
  * @param {() => void} then
  */
-export function askToDelete({ kind, id, title }, then) {
-  const heading = kind === "note" ? "Delete this note?" : "Delete this report?";
+export function askToDelete(entries, then) {
+  const [{ kind, title }] = entries;
+  const left = [...entries];
+  const heading = kind === "note" ? "Delete this note?" : entries.length > 1 ? `Delete this thread’s ${entries.length} reports?` : "Delete this report?";
   const problem = h("div");
   async function forget() {
     try {
-      await api.forget(kind, id);
+      for (; left.length; left.shift()) await api.forget(kind, left[0].id);
     } catch (error) {
       return fill(problem, failure(error));
     }
