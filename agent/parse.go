@@ -157,7 +157,9 @@ func (b toolbox) parseJSON(s string, tagged, cut bool) (r reply) {
 		}
 		r.thought = cmp.Or(r.thought, str(object["thought"]))
 		if answer := first(object, "answer", "final_answer"); answer != nil && len(r.calls) == 0 {
-			r.answer = strings.TrimSpace(str(answer))
+			if r.answer = strings.TrimSpace(str(answer)); strings.HasPrefix(r.answer, `{"thought"`) || strings.HasPrefix(r.answer, `{"tool"`) {
+				return b.parseJSON(r.answer, false, cut) // made to answer, it wrote a call all the same
+			}
 			return r
 		}
 	}

@@ -95,6 +95,7 @@ var shapes = []struct{ name, reply, want string }{
 	{"part of a name", `{"name":"search","arguments":{"query":"barn owls"}}`, owls},
 	{"opposite name", `{"name":"unsubscribe","arguments":{"input":"x"}}`, "unknown unsubscribe"},
 	{"answer", `{"thought": "Done.", "answer": "Use <tool_call> tags."}`, "answer Use <tool_call> tags."},
+	{"call inside an answer", `{"answer": "{\"tool\": \"web_search\", \"arguments\": {\"query\": \"barn owls\"}}"}`, owls},
 	{"answer as a number", `{"answer": 42}`, "answer 42"},
 	{"answer that quotes JSON", `Send {"name": "Ada", "parameters": {}} to it.`, `answer Send {"name": "Ada", "parameters": {}} to it.`},
 	{"answer that names a function", `Call add(1, 2) to get 3.`, "answer Call add(1, 2) to get 3."},

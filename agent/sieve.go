@@ -42,7 +42,11 @@ func (s *sieve) add(piece string) (answer string) {
 		switch opening := answerOpening().FindString(all); {
 		case start == "":
 		case len(s.tools) > 0 && opening != "":
-			s.state, s.at = inString, len(opening)
+			if rest := all[len(opening):]; strings.HasPrefix(rest, "{") {
+				s.state = holding
+			} else if rest != "" {
+				s.state, s.at = inString, len(opening)
+			}
 		case !strings.ContainsAny(start[:1], "{[<`"):
 			s.state = inProse
 		case len(start) > markerBytes:
