@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"html"
 	"slices"
 	"strconv"
@@ -54,18 +55,47 @@ type document struct {
 
 	entries   map[string][]entry // the list of sources, by label
 	bracketed bool               // it cites as "[1]", so "(1)" is no citation
+	flattened bool               // it has no plainer citations, so those in "fish.1 Moles" may be superscripts that were lost
 }
 
 const address = `https?://[^\s\x00-\x1f<>"\[\]|，。；、（）【】「」“”]+`
 
 var (
 	frontMatterPattern = pattern(`\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+---\n`)
+	wrapperPattern     = pattern(`(?s)\A\s*\x60{3,}(?:markdown|md)\n(.*\n)\x60{3,}\s*\z`) // models fence whole answers
 	addressPattern     = pattern(`^(?i)` + address)
 	tagPattern         = pattern(`(?is)^<(/?\w+)(?:.*?\shref\s*=\s*["']?([^"'\s>]+))?`)
 )
 
-func readDocument(markdown string) *document {
+// withinReason refuses what the Markdown parser would take quadratic time over.
+func withinReason(markdown string) error {
+	n, definitions := 0, 0
+	for line := range strings.Lines(markdown) {
+		n, definitions = n+1, definitions+strings.Count(line, "]:")
+		opening := line[:len(line)-len(strings.TrimLeft(line, ">-+*0123456789.) \t"))]
+		switch {
+		case strings.Count(line, "](") > maxLineLinks:
+			return fmt.Errorf("%w: line %d has more than %d links", ErrTooLarge, n, maxLineLinks)
+		case max(strings.Count(opening, ">"), len(strings.Fields(opening))) > maxNesting:
+			return fmt.Errorf("%w: line %d is nested more than %d deep", ErrTooLarge, n, maxNesting)
+		case definitions > maxDefinitions:
+			return fmt.Errorf("%w: it defines more than %d links and footnotes", ErrTooLarge, maxDefinitions)
+		}
+	}
+	return nil
+}
+
+func readDocument(markdown string) (*document, error) {
+	if len(markdown) > maxMarkdown {
+		return nil, fmt.Errorf("%w: the limit for Markdown is %d MB; check it in parts", ErrTooLarge, maxMarkdown>>20)
+	}
 	markdown = text.Clean(markdown)
+	if err := withinReason(markdown); err != nil {
+		return nil, err
+	}
+	if m := wrapperPattern().FindStringSubmatch(markdown); m != nil {
+		markdown = m[1]
+	}
 	d := &document{source: []byte(markdown[len(frontMatterPattern().FindString(markdown)):]), defined: map[string]string{}}
 	// HTML blocks are read as paragraphs, since lists of sources are often folded into one.
 	blockParsers := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
@@ -83,7 +113,7 @@ func readDocument(markdown string) *document {
 	for n, top := root.FirstChild(), 0; n != nil; n, top = n.NextSibling(), top+1 {
 		d.walk(n, block{top: top})
 	}
-	return d
+	return d, nil
 }
 
 // walk adds the blocks under node, each with what it inherits from b.

@@ -25,7 +25,7 @@ var (
 	numberPattern  = pattern(`^\[?\^?\d{1,3}\]?$`)
 	bracketPattern = pattern(bracket)
 	markerPattern  = pattern(marker)
-	citingPattern  = pattern(anyLink + `|` + anyMark + `|` + marker)
+	citingPattern  = pattern(anyLink + `|` + anyMark + `|` + marker + `|[.,][1-9]\d{0,2}\b`)
 	rangePattern   = pattern(`(\d+)(?:\s*[–-]\s*\^?(\d+))?`)
 
 	// asidePattern matches links that stand apart from the sentence: in brackets, or after "Source:".
@@ -93,6 +93,11 @@ func (d *document) markCitations(i int) string {
 		switch match[:1] {
 		case markStart:
 			return match
+		case ".", ",":
+			if url, ok := d.resolve(match[1:], i); ok && d.flattened && endsClause(before, after) {
+				return match[:1] + mark(url)
+			}
+			return match
 		case linkStart:
 			label, url, _ := strings.Cut(match[1:len(match)-1], linkTarget)
 			if b := d.blocks[i]; namesSource(before, label, url, after, trailing) || b.kind == row && inSourceColumn(b.header, before) {
@@ -122,6 +127,16 @@ func (d *document) marker(before, match string, from int) string {
 		marks.WriteString(mark(url))
 	}
 	return marks.String()
+}
+
+// endsClause reports whether a stop and digits between before and after are no part of "2.5" or "Fig.3".
+func endsClause(before, after string) bool {
+	word := lastWord(before)
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " \n"))
+	if n, err := strconv.Atoi(word); err == nil {
+		return n >= 1000 && n < 2100 && (after == "" || after[0] <= ' ' && unicode.IsUpper(next)) // a year
+	}
+	return (after == "" || after[0] <= ' ') && (len(word) > 3 || word == strings.ToLower(word) && len(word) != 1 && !strings.HasSuffix(before, " "))
 }
 
 // labels returns the references that a marker such as "[1, 3-5]" names.

@@ -129,7 +129,10 @@ func decodeReport(content []byte) (*research.Report, error) {
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, fmt.Errorf("line %d: %w; %s", 1+bytes.Count(content[:bad.Offset], []byte("\n")), err, cure)
 	}
-	if err != nil || report.Status == "" {
+	if err != nil {
+		return nil, fmt.Errorf("it is JSON, but no report (%w); %s", err, cure)
+	}
+	if report.Status == "" {
 		return nil, errors.New("it is JSON, but no report; " + cure)
 	}
 	return report, nil

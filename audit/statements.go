@@ -33,12 +33,13 @@ func (s *statement) claimsNothing() bool {
 
 // parse returns the cited statements of a document, and the number of those that cite nothing.
 func parse(markdown string) (cited []statement, uncited int, err error) {
-	if len(markdown) > maxMarkdown {
-		return nil, 0, fmt.Errorf("%w: the limit for Markdown is %d MB; check it in parts", ErrTooLarge, maxMarkdown>>20)
+	d, err := readDocument(markdown)
+	if err != nil {
+		return nil, 0, err
 	}
-	d := readDocument(markdown)
 	d.findReferences()
 	d.bracketed = slices.ContainsFunc(d.blocks, func(b block) bool { return b.kind != reference && bracketPattern().MatchString(b.text) })
+	d.flattened = !d.bracketed && !slices.ContainsFunc(d.blocks, func(b block) bool { return b.kind != reference && firstURL(b.text) != "" })
 
 	var all []statement
 	section, open := 0, 0 // where the statements of this section, and of this paragraph or quotation, begin

@@ -45,6 +45,8 @@ func TestEverySpellingOfACitation(t *testing.T) {
 		"round brackets":      "Otters eat fish (1). Moles dig tunnels (2)." + list,
 		"superscripts":        "Otters eat fish.¹ Moles dig tunnels<sup>2</sup>." + list,
 		"superscript links":   `Otters eat fish.<sup><a href="@a">1</a></sup> Moles dig tunnels.<sup>[2]</sup>` + list,
+		"lost superscripts":   "Otters eat fish.1 Moles dig tunnels.2" + list,
+		"a fenced answer":     "```markdown\n" + text + list + "```\n",
 		"named numbers":       "Otters eat fish [Source 1]. Moles dig tunnels [ref 2]." + list,
 		"links to the list":   "Otters eat fish [[1]](#ref1). Moles dig tunnels [2](#ref2)." + list,
 		"lines under a title": text + "Citations:\n[1] @a\n[2] @b",
@@ -101,6 +103,7 @@ func TestWhatACitationCovers(t *testing.T) {
 		{"1. Otters swim in [rivers](@a).\n2. Moles dig [tunnels](@b).", "Otters swim in rivers. @a\nMoles dig tunnels. @b"},
 		{"(1) Otters swim in [rivers](@a).", "(1) Otters swim in rivers. @a"},
 		{"Did you know that otters swim [1]?" + list, "Did you know that otters swim? @a"},
+		{"It opened in 1932.1 It is 2.1 m, as in Fig.1 there.2\n\n## Works cited\n1. @a\n2. @b", "It opened in 1932. @a\nIt is 2.1 m, as in Fig.1 there. @b"},
 		{"Why? Otters swim [1]." + list, "Otters swim. @a"},
 	} {
 		if got := outline(t, c[0]); got != c[1] {
@@ -117,6 +120,9 @@ func TestLimitsOfMarkdown(t *testing.T) {
 	for name, markdown := range map[string]string{
 		"size":    strings.Repeat("a", maxMarkdown+1),
 		"claims":  strings.Repeat("Otters swim [1]. ", maxClaims+1),
+		"a line":  strings.Repeat("[a](", maxLineLinks+1),
+		"nesting": strings.Repeat("> ", maxNesting+1),
+		"defined": strings.Repeat("[a]: b\n", maxDefinitions+1),
 		"links":   links.String(),
 		"a claim": strings.Repeat("otter ", maxClaim/5) + "[1]",
 	} {
