@@ -89,6 +89,7 @@ func (d *document) markCitations(i int) string {
 		return marks.String() + aside[len(strings.TrimRight(aside, " \n")):]
 	})
 	trailing := trailPattern().MatchString(s)
+	quotation := d.blocks[i].quoted && numberedLinkPattern().MatchString(s) // any "[3]" in it is its source's own
 	return replace(s, citingPattern().FindAllStringIndex(s, -1), func(before, match, after string) string {
 		switch match[:1] {
 		case markStart:
@@ -104,6 +105,9 @@ func (d *document) markCitations(i int) string {
 				label = ""
 			}
 			return label + mark(url)
+		}
+		if quotation {
+			return match
 		}
 		return d.marker(before, match, i)
 	})

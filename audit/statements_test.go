@@ -104,6 +104,7 @@ func TestWhatACitationCovers(t *testing.T) {
 		{"(1) Otters swim in [rivers](@a).", "(1) Otters swim in rivers. @a"},
 		{"Did you know that otters swim [1]?" + list, "Did you know that otters swim? @a"},
 		{"It opened in 1932.1 It is 2.1 m, as in Fig.1 there.2\n\n## Works cited\n1. @a\n2. @b", "It opened in 1932. @a\nIt is 2.1 m, as in Fig.1 there. @b"},
+		{"> Otters swim \\[2\\]. [[1]](@a)\n\n## Sources\n1. @a\n2. @b", "Otters swim [2]. @a"},
 		{"Why? Otters swim [1]." + list, "Otters swim. @a"},
 	} {
 		if got := outline(t, c[0]); got != c[1] {
