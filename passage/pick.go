@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	noveltyWeight = 1.2 // the power of a unit's novelty by which its value is multiplied
-	reach         = 6.5 // a unit whose score is this far below the best is not worth reading
+	noveltyWeight = 1.5  // the power of a unit's novelty by which its value is multiplied
+	crowding      = 0.25 // the power of the number of units chosen from its section by which it is divided
+	overhead      = 60   // characters added to each cost, so that scraps are not preferred
+	reach         = 7.0  // a unit whose score is this far below the best is not worth reading
 
 	maxLeaning = 3   // sentences that are brought along so that a pronoun has its noun
 	maxListed  = 400 // characters of a list or of code that a lead-in brings along
@@ -28,11 +30,15 @@ type picker struct {
 	picks        []int  // the units chosen for their own sake, in that order
 	taken        []bool // those, and what they brought along
 	said         []bool // for each term, whether a taken unit has it
+	fromSection  []int  // how many of picks each section has
 	cut          string // all that fits of the best unit, if the budget is smaller than that
 }
 
 func newPicker(c *rank.Corpus, budget int) *picker {
-	return &picker{Corpus: c, budget: budget, taken: make([]bool, len(c.Units)), said: make([]bool, c.Vocabulary())}
+	return &picker{
+		Corpus: c, budget: budget,
+		taken: make([]bool, len(c.Units)), said: make([]bool, c.Vocabulary()), fromSection: make([]int, len(c.Sections)),
+	}
 }
 
 // shortlist is a number of units that more than fills the budget.
@@ -105,7 +111,7 @@ func (p *picker) worth(r *rank.Ranking, i int) float64 {
 			value += math.Exp(r.Scores[j]) * math.Pow(p.novelty(r, j), noveltyWeight)
 		}
 	}
-	return math.Log(value * 30 / float64(p.cost(from, to)+30))
+	return math.Log(value*overhead/float64(p.cost(from, to)+overhead)) - crowding*math.Log1p(float64(p.fromSection[p.Units[i].Section]))
 }
 
 // novelty is the share of unit i's words, beyond the question's, that no taken unit has.
@@ -117,7 +123,7 @@ func (p *picker) novelty(r *rank.Ranking, i int) float64 {
 		}
 		weight := 1.0
 		if p.Specific(t) {
-			weight = 3
+			weight = 6
 		}
 		if all += weight; !p.said[t] {
 			fresh += weight
@@ -185,8 +191,10 @@ func (p *picker) introduces(i int) bool {
 	last, _ := utf8.DecodeLastRuneInString(s)
 	label := p.Units[i].Chars < 50 && !unicode.IsPunct(last)
 	switch {
-	case strings.ContainsRune(":：?？", last):
+	case strings.ContainsRune(":：", last):
 		return true
+	case strings.ContainsRune("?？", last):
+		return next.Kind != extract.Paragraph || !p.Fragment(i+1) || !strings.ContainsAny(s, ":：") // "Prices: what next?" is a link's text
 	case next == p.Block(i):
 		return p.Units[i].Start == 0 && label
 	case next.Kind != extract.Paragraph && p.Block(i).Kind == extract.Paragraph:
@@ -226,6 +234,7 @@ func (p *picker) take(i int) bool {
 		return false
 	}
 	p.used, p.picks = p.used+cost, append(p.picks, i)
+	p.fromSection[p.Units[i].Section]++
 	for j := from; j <= to; j++ {
 		p.taken[j] = true
 		for _, t := range p.Units[j].Terms {

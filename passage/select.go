@@ -12,7 +12,7 @@ import (
 
 const (
 	defaultChars = 4000
-	mainShare    = 0.5 // of the budget is the question's own before its sides have a turn
+	settledReach = 2.0 // in place of reach, when the best unit settles the question
 	sideUnits    = 3   // the most that one side adds to a question that the documents answer
 )
 
@@ -51,21 +51,44 @@ func Select(ctx context.Context, docs []*extract.Document, q Query) Selection {
 	if q.Embedder != nil {
 		rerank(ctx, q, main)
 	}
-	own := p.queue(main, rank.Top(main.Scores, p.shortlist()))
+	units, turns := rank.Top(main.Scores, p.shortlist()), sideUnits
+	if len(units) > 0 && main.Settles(units[0]) {
+		units, turns = p.withoutFiller(main, units), 1
+	}
+	own := p.queue(main, units)
 	p.next(own)
 	if request.Whole {
 		p.inTurn(p.byDocument(main), 1)
 	}
-	for float64(p.used) < mainShare*float64(p.budget) && p.next(own) {
+	for p.used < p.ownShare(main) && p.next(own) {
 	}
 	p.inTurn(sides, 1)
-	for turn := 1; p.next(own) || turn < sideUnits; turn++ {
-		if turn < sideUnits {
+	for turn := 1; p.next(own) || turn < turns; turn++ {
+		if turn < turns {
 			p.inTurn(sides, 1)
 		}
 	}
 	selection.Passages = p.passages()
 	return selection
+}
+
+// ownShare is how much of the budget the question has before its sides have a turn.
+// A broad question is answered by its sides; one for a single fact is only led astray.
+func (p *picker) ownShare(main *rank.Ranking) int {
+	if main.Narrow() {
+		return max(p.budget/2, p.budget-max(typicalUnit, p.budget/6))
+	}
+	return p.budget / 2
+}
+
+// withoutFiller keeps the first of units, which settles the question, its rivals,
+// the unit after it and those that it leads to. A small model makes up facts from the rest.
+func (p *picker) withoutFiller(r *rank.Ranking, units []int) []int {
+	best := units[0]
+	return slices.DeleteFunc(units, func(i int) bool {
+		follows := i == best+1 && p.Adjoins(i)
+		return r.Scores[i] <= r.Scores[best]-settledReach && !follows && !r.Hopped(i)
+	})
 }
 
 // side queues the units that are evidence on one side of the main question.

@@ -57,6 +57,7 @@ func TestFirstQuotation(t *testing.T) {
 		{"How much does a tour cost?", "", "A ticket for the Skerry tour costs 12 pounds."},
 		{"What is a skerry?", "Boats avoid the skerry. Seals like a skerry. A skerry is a small rocky island.", "A skerry is a small rocky island."},
 		{"How does the for loop end?", "A while loop ends on a test. A for loop ends with its range.", "A for loop ends with its range."},
+		{"Which country won the regatta?", "The regatta was won by Ida Brandt. The regatta was won by Norway.", "The regatta was won by Norway."},
 		{"Are tuples mutable?", "Tuples hold values. Tuples are immutable.", "Tuples are immutable."},
 		{"长城有多长？", "北京是中国的首都。长城有两万多公里长。熊猫吃竹子。", "长城有两万多公里长。"},
 		{"Когда построили маяк?", "Чайки живут на скалах. Старый маяк построен в 1844 году.", "Старый маяк построен в 1844 году."},
@@ -112,6 +113,41 @@ func TestSidesAddWithoutCrowdingOut(t *testing.T) {
 	wantAll(t, got, "12 pounds")
 	if !strings.Contains(s.Passages[0].Best, "Stevenson") || !slices.Equal(s.Missed, also[1:]) {
 		t.Errorf("got %+v", s)
+	}
+}
+
+// harbour has many sentences on each of three sides of one subject.
+func harbour() docs {
+	var texts []string
+	for _, form := range []string{
+		"The harbour bridge was opened to lane %d traffic by Mayor Ames.\n\n",
+		"Tolls on the harbour bridge rose to %d pounds.\n\n",
+		"Noise from the harbour bridge woke %d families.\n\n",
+	} {
+		var b strings.Builder
+		for i := range 20 {
+			fmt.Fprintf(&b, form, i+2)
+		}
+		texts = append(texts, b.String())
+	}
+	return pages(texts...)
+}
+
+func TestSidesYieldToOneFactButNotToABroadQuestion(t *testing.T) {
+	also := []string{"harbour bridge tolls", "harbour bridge noise"}
+	if _, got := ask(t, harbour(), "Who opened the harbour bridge to traffic?", 600, also...); strings.Count(got, "Ames") < 6 {
+		t.Errorf("the sides crowded the question out:\n%s", got)
+	}
+	_, got := ask(t, harbour(), "Why was the harbour bridge opened to traffic?", 600, also...)
+	wantAll(t, got, "Ames", "Tolls", "Noise")
+}
+
+func TestASettledQuestionGetsNoFiller(t *testing.T) {
+	from := pages("On Friday the grocer Tolley cut the price of rye bread to 90 pence for the harvest weekend.\n\nQueues formed at dawn.\n\n" +
+		"Rain is likely over the weekend.\n\n3. Pack a warm coat\n\nTrains will run late.\n\nThe price of coal is steady.")
+	_, got := ask(t, from, "Which grocer cut the price of rye bread to 90 pence for the harvest weekend?", 2000)
+	if wantAll(t, got, "Tolley"); strings.Contains(got, "coat") || strings.Contains(got, "coal") {
+		t.Errorf("got filler:\n%s", got)
 	}
 }
 

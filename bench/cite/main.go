@@ -1,6 +1,7 @@
-// Command cite measures the sentence checker beside a word-overlap baseline, and trains it.
+// Command cite trains the sentence checker, lists its errors, and tries a model as its
+// reviewer. The checker's figures come from bench/evidence.
 //
-//	go run ./cite DATA/claims
+//	go run ./cite -errors DATA/claims
 //	go run ./cite -train ../internal/judge/weights.go DATA/claims
 //	go run ./cite -review ollama/qwen3:8b DATA/claims
 package main
@@ -30,7 +31,8 @@ func main() {
 	case *errors:
 		err = checking.Errors(os.Stdout, dir)
 	default:
-		err = checking.Report(os.Stdout, dir)
+		flag.Usage()
+		os.Exit(2)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "cite:", err)

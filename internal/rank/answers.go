@@ -16,6 +16,7 @@ const (
 	sFound
 	sNames
 	sTitle
+	sOpening
 	sPhrase
 	sLength
 	sAgree
@@ -24,7 +25,7 @@ const (
 )
 
 // SignNames names the signs, in order.
-var SignNames = [signs]string{"English", "other language", "unit", "window", "wide", "count", "found", "names", "title", "phrase", "length", "agree", "missing"}
+var SignNames = [signs]string{"English", "other language", "unit", "window", "wide", "count", "found", "names", "title", "opening", "phrase", "length", "agree", "missing"}
 
 // Signs holds a value or a weight for each sign.
 type Signs [signs]float64
@@ -58,6 +59,8 @@ func (r *Ranking) Signs() Signs {
 		s[sCount] = max(s[sCount], float64(wide.count())/n)
 		s[sNames] = max(s[sNames], float64((wide&names).count()+1)/float64(names.count()+1))
 		s[sTitle] = max(s[sTitle], r.cover(labels))
+		first, _ := r.Range(r.Units[i].Doc)
+		s[sOpening] = max(s[sOpening], r.cover(r.near(first, 0, 2)|r.labels(first)))
 		s[sPhrase] = max(s[sPhrase], v[fPhrase])
 		if place < 3 {
 			s[sAgree] += v[fHop] / 3
@@ -100,6 +103,7 @@ func (r *Ranking) Plainly() (answers, plain bool) {
 	answers = slices.ContainsFunc(Top(r.Scores, 10), func(i int) bool {
 		around := r.near(i, 4, 4) | r.labels(i)
 		return around.count() == len(r.keywords) && (open || len(r.keywords) <= 2) ||
+			r.Features[i][fClass] > 0 && (r.unit[i]|r.sought).count() == len(r.keywords) || // "Norway" stands for "which country"
 			open && rare != 0 && rare&^around == 0 // what there is on its subject answers an open question
 	})
 	return answers, answers

@@ -31,6 +31,10 @@ const (
 	fHeadline // words of the title that are not in the question
 	fSalient  // a name that is not in the question, and that its document repeats
 	fPlace    // the question asks where, and a name follows "in" or "at"
+	fClass    // it has a country, a state, a share or a sum of money, and the question asks for one
+	fDebut    // it is the first to have a name that its document repeats
+	fBilled   // the question wants a name, and it has one from the title
+	fApposed  // a name stands beside the word for what is sought, as in "the retailer Sheetz"
 	FirstPass
 )
 
@@ -38,19 +42,20 @@ const (
 	fPrevious = FirstPass + iota // the first-pass score of the unit before
 	fNext
 	fHop      // its names also stand in the best units
-	fEcho     // so do its other words
 	fHopTitle // the best units of other documents name this one
 	fHopRest  // a hop, times the share of the question that the best unit lacks and this one has
-	fHopLead  // a hop to the start of a document
+	fHopLead  // it opens a document that the opening of a good one names
+	fHopPair  // the share of the question that those two documents hold together
 	fHopKind  // a hop to the kind of answer wanted
+	fVoted    // its names stand in the titles of other good documents
 	features
 )
 
 // FeatureNames names the features, in order.
 var FeatureNames = [features]string{
 	"cover", "exact", "labelled", "before", "window", "wide", "phrase", "page", "title", "named", "lead", "depth", "rank",
-	"length", "kind", "names", "headline", "salient", "place",
-	"previous", "next", "hop", "echo", "hop title", "hop rest", "hop lead", "hop kind",
+	"length", "kind", "names", "headline", "salient", "place", "class", "debut", "billed", "apposed",
+	"previous", "next", "hop", "hop title", "hop rest", "hop lead", "hop pair", "hop kind", "voted",
 }
 
 // Vector holds a value or a weight for each feature.
@@ -83,6 +88,7 @@ func (m *match) firstPass() []Vector {
 		v[fRank] = 1 / math.Sqrt(float64(1+u.Doc))
 		v[fLength] = math.Log(float64(min(u.Chars, 300)+20) / 150)
 		v[fPlace] = one(m.wants == aPlace && namesPlace(m.Text(i)))
+		v[fClass] = one(m.class.marked(m.Text(i)))
 		m.describeTerms(u, v)
 	}
 	m.describeTopics(vectors)
@@ -95,7 +101,7 @@ func (m *match) firstPass() []Vector {
 func (m *match) describeTerms(u *Unit, v *Vector) {
 	var before, paired mask
 	names, figure, date := 0, false, false
-	for _, t := range u.Terms {
+	for at, t := range u.Terms {
 		here := m.ofTerm[t]
 		if both := here & (before << 1); both != 0 {
 			paired |= both | both>>1
@@ -103,8 +109,11 @@ func (m *match) describeTerms(u *Unit, v *Vector) {
 		if before = here; here == 0 {
 			term := &m.terms[t]
 			figure, date = figure || term.figure && !term.date, date || term.date
-			if term.name() && !term.date {
+			if m.newName(t) {
 				names++
+				beside := union(m.ofTerm, u.Terms[max(0, at-2):min(len(u.Terms), at+2)])
+				v[fApposed] = max(v[fApposed], one(beside&m.sought != 0))
+				v[fClass] = max(v[fClass], one(m.class.names[term.stem]))
 			}
 		}
 	}
@@ -115,9 +124,14 @@ func (m *match) describeTerms(u *Unit, v *Vector) {
 	}
 }
 
+// newName reports whether term t is a name that the question does not have.
+func (m *match) newName(t int32) bool {
+	return m.ofTerm[t] == 0 && m.terms[t].name() && !m.terms[t].date
+}
+
 // describeTopics finds the units that say what their document is about, beyond the question's words.
 func (m *match) describeTopics(vectors []Vector) {
-	counts := make([]int32, len(m.terms))
+	counts, met := make([]int32, len(m.terms)), make([]bool, len(m.terms))
 	for d, title := range m.titles {
 		if m.manual[d] {
 			continue
@@ -126,7 +140,7 @@ func (m *match) describeTopics(vectors []Vector) {
 		most := int32(3)
 		for _, u := range m.Units[from:to] {
 			for _, t := range u.Terms {
-				if m.ofTerm[t] == 0 && m.terms[t].name() && !m.terms[t].date {
+				if m.newName(t) {
 					counts[t]++
 					most = max(most, counts[t])
 				}
@@ -136,21 +150,25 @@ func (m *match) describeTopics(vectors []Vector) {
 			v := &vectors[i]
 			for _, t := range m.Units[i].Terms {
 				v[fSalient] = max(v[fSalient], float64(counts[t])/float64(most))
+				if !met[t] {
+					met[t], v[fDebut] = true, max(v[fDebut], float64(counts[t]-1)/float64(most))
+				}
 				if m.ofTerm[t] == 0 && slices.Contains(title, t) {
+					v[fBilled] = max(v[fBilled], one(m.newName(t) && (m.wants == aName || m.wants == aPlace)))
 					v[fHeadline] += 1 / float64(len(title)+2)
 				}
 			}
 		}
 		for _, u := range m.Units[from:to] {
 			for _, t := range u.Terms {
-				counts[t] = 0
+				counts[t], met[t] = 0, false
 			}
 		}
 	}
 }
 
-// fragment reports whether unit i is a question, a label or the tail of a sentence rather than a statement.
-func (c *Corpus) fragment(i int) bool {
+// Fragment reports whether unit i is a question, a label or the tail of a sentence rather than a statement.
+func (c *Corpus) Fragment(i int) bool {
 	s := strings.TrimRight(c.Text(i), `"”'’)`)
 	if s == "" {
 		return true
@@ -170,70 +188,6 @@ func (m *match) askedShare(terms []int32, keywords mask) float64 {
 		}
 	}
 	return float64(n) / float64(max(1, len(terms)))
-}
-
-const seeds = 12 // how many of the best units a hop starts from
-
-// secondPass adds the features that follow from the first pass's scores.
-func (m *match) secondPass(vectors []Vector, scores []float64) {
-	chance, best := Chances(scores), Top(scores, seeds)
-	votes, own := make([]float64, len(m.terms)), make([]float64, len(m.Units))
-	for _, i := range best {
-		own[i] = chance[i]
-		u := &m.Units[i]
-		for _, t := range u.Terms {
-			if m.ofTerm[t] == 0 {
-				votes[t] += chance[i]
-			}
-		}
-	}
-	titled := m.hopTitles(best, chance)
-	rest := ^(m.unit[best[0]] | m.labels(best[0]))
-	for i := range vectors {
-		u, v := &m.Units[i], &vectors[i]
-		if m.Adjoins(i) {
-			v[fPrevious] = math.Sqrt(chance[i-1] / chance[best[0]])
-		}
-		if m.Adjoins(i + 1) {
-			v[fNext] = math.Sqrt(chance[i+1] / chance[best[0]])
-		}
-		for _, t := range u.Terms {
-			if vote := votes[t] - own[i]; vote > 1e-9 {
-				if vote = math.Sqrt(vote) * m.Rarity(t) / idf(1, len(m.Units)); m.Specific(t) {
-					v[fHop] = max(v[fHop], vote)
-				} else {
-					v[fEcho] += vote / float64(len(u.Terms)+5)
-				}
-			}
-		}
-		v[fHopTitle] = titled[u.Doc]
-		v[fHopRest] = max(v[fHop], v[fHopTitle]) * math.Sqrt(m.cover(m.unit[i]&rest))
-		v[fHopKind] = v[fHopTitle] * max(v[fKind], v[fPlace])
-		v[fHopLead] = v[fHopTitle] * v[fLead]
-	}
-}
-
-// hopTitles returns how strongly the best units of other documents name each document.
-func (m *match) hopTitles(best []int, chance []float64) []float64 {
-	named := make([]float64, len(m.Docs))
-	for d, title := range m.subjects {
-		for _, i := range best {
-			if m.Units[i].Doc == d {
-				continue
-			}
-			held, all, fresh := 0.0, 1e-9, false
-			for _, t := range title {
-				rarity := m.Rarity(t)
-				if all += rarity; slices.Contains(m.Units[i].Terms, t) {
-					held, fresh = held+rarity, fresh || m.ofTerm[t] == 0
-				}
-			}
-			if fresh {
-				named[d] = max(named[d], held*held/(all*all)*math.Sqrt(chance[i]/chance[best[0]]))
-			}
-		}
-	}
-	return named
 }
 
 // scale divides feature f by its greatest value.

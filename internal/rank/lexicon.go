@@ -13,13 +13,19 @@ type lexicon struct {
 	pronouns, pointers, openers, selfEvident map[string]bool
 	constructs, syntax, common               map[string]bool
 	requests, overviews, wholes, deictics    map[string]bool
+	times, countries, states                 map[string]bool // of stems
 }
 
 // english holds the word lists, folded. They are English but for the commonest
 // words of a few other languages; without them a language is still ranked.
 var english = sync.OnceValue(func() *lexicon {
 	set := func(list string) map[string]bool { return text.Set(text.Fold(list)) }
+	stems := func(list string) map[string]bool { return text.Set(strings.Join(text.Terms(list), " ")) }
 	return &lexicon{
+		times:     stems(`week month year today yesterday recent recently latest newest current currently`),
+		countries: stems(countries),
+		states:    stems(states),
+
 		negations: set(`no not never neither nor none cannot without nicht kein keine не нет pas`),
 		acronyms:  text.Set(`WHO IT LA UN EST DES SE OS`),
 		numbers: set(`two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -98,6 +104,48 @@ func wanted(question string) kind {
 		return aDefinition
 	}
 	return anything
+}
+
+// class is a set of answers that can be told by sight.
+type class struct {
+	names map[string]bool // stems
+	marks []string
+}
+
+func wantedClass(question string) class {
+	switch {
+	case mentions(question, "percent"):
+		return class{marks: []string{"%", "percent", "per cent"}}
+	case wanted(question) == aFigure && mentions(question, "how much| cost| price"):
+		return class{marks: []string{"$", "£", "€", "¥", "₹", " dollars", " euros", " pounds"}}
+	}
+	left := 0 // words of the phrase that "which" or "what" opens
+	for span := range text.Words(question) {
+		switch word := text.Fold(span.Of(question)); {
+		case word == "which" || word == "what":
+			left = 4
+		case left > 0 && (strings.HasPrefix(word, "countr") || word == "nation"):
+			return class{names: english().countries}
+		case left > 0 && (word == "state" || word == "state's" || word == "states" && left == 3):
+			return class{names: english().states}
+		}
+		left--
+	}
+	return class{}
+}
+
+func (c class) marked(s string) bool {
+	return slices.ContainsFunc(c.marks, func(mark string) bool { return strings.Contains(s, mark) })
+}
+
+// asksOneFact reports whether a name, a figure or a phrase would answer question in full.
+func asksOneFact(question string) bool {
+	if mentions(question, " what are | what were | why | best | better | should | compar| differ| pros | explain | describe | about ") ||
+		mentions(question, " and what | and which | and who | and when | and where | and how ") || strings.Count(question, "?") > 1 {
+		return false
+	}
+	kind := wanted(question)
+	return kind != anything && kind != aDefinition && kind != anExample || kind == anything && mentions(question, " what ") && len(Keywords(question)) >= 4
 }
 
 // asksForNews reports whether question is about the present, so that newer pages are the better ones.

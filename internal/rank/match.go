@@ -11,6 +11,9 @@ type match struct {
 	*Corpus
 	keywords []Keyword
 	wants    kind
+	class    class
+	sought   mask // "retailer" in "which retailer"
+	narrow   bool // it asks for one fact
 	news     bool // it asks about the present
 	english  bool
 	weights  []float64 // of each keyword; together 1
@@ -27,6 +30,7 @@ type match struct {
 func (c *Corpus) match(question string) *match {
 	m := &match{Corpus: c, keywords: Keywords(question), wants: wanted(question), news: asksForNews(question)}
 	m.english = mentions(question, " what | which | who | when | where | why | how | the | is | are | does | of ")
+	m.class, m.narrow = wantedClass(question), asksOneFact(question)
 	m.ofTerm = make([]mask, len(c.terms))
 	exact := make([]mask, len(c.terms))
 	for k, keyword := range m.keywords {
@@ -70,6 +74,13 @@ func (c *Corpus) match(question string) *match {
 		weight := idf(n, len(c.Units)+10)
 		if m.keywords[k].common {
 			weight *= 0.75
+		}
+		if m.keywords[k].sought {
+			m.sought |= 1 << k
+			weight *= 0.4 // the answer stands in its place
+		}
+		if m.news && english().times[m.keywords[k].Stem] {
+			weight *= 0.2 // a page says "on Monday" for "this week"
 		}
 		if n == 0 {
 			weight /= 2 // more often a word of the asker's own than a rare one

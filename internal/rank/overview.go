@@ -96,7 +96,7 @@ func (c *Corpus) Centrality() []float64 {
 		for i := from; i < to; i++ {
 			u := &c.Units[i]
 			scores[i] += 3/float64(4+u.inDoc) + 0.25/float64(1+u.inSection) - 0.2*one(u.Leans) -
-				0.5*one(c.fragment(i) || c.Block(i).Kind == extract.Code)
+				0.5*one(c.Fragment(i) || c.Block(i).Kind == extract.Code)
 		}
 	}
 	return scores

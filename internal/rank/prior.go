@@ -13,6 +13,7 @@ import (
 const (
 	snippetPenalty  = 0.7 // a page that was read is better evidence than a search engine's cutting
 	fragmentPenalty = 0.5
+	strayPenalty    = 1.5 // more, for a fragment with no word of the question
 	codePenalty     = 1.0 // unless the question asks for code
 	definitionBonus = 1.5
 	recencyBonus    = 2.0
@@ -23,7 +24,10 @@ func (m *match) priors() []float64 {
 	priors, recent := make([]float64, len(m.Units)), m.recency()
 	for i, u := range m.Units {
 		priors[i] = recencyBonus*recent[u.Doc] - snippetPenalty*one(m.Docs[u.Doc].Snippet) -
-			fragmentPenalty*one(m.fragment(i)) - codePenalty*one(m.wants != anExample && m.Block(i).Kind == extract.Code)
+			codePenalty*one(m.wants != anExample && m.Block(i).Kind == extract.Code)
+		if m.Fragment(i) {
+			priors[i] -= fragmentPenalty + strayPenalty*one(m.unit[i]|m.heading[u.Section] == 0)
+		}
 		if m.wants == aDefinition && m.unit[i] != 0 && m.defines(m.Text(i)) {
 			priors[i] += definitionBonus * m.cover(m.unit[i])
 		}

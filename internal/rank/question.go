@@ -18,6 +18,7 @@ type Keyword struct {
 	Stem         string
 	opposites    []string // "immut" for "mutable"
 	name, figure bool
+	sought       bool // it follows "which" or "what"
 	common       bool // an everyday English word
 }
 
@@ -25,6 +26,7 @@ type Keyword struct {
 func Keywords(question string) []Keyword {
 	var keywords []Keyword
 	seen := map[string]bool{}
+	before := ""
 	add := func(spelling string, inside bool) {
 		folded, stem := text.Fold(spelling), text.Stem(spelling)
 		if seen[stem] {
@@ -32,6 +34,7 @@ func Keywords(question string) []Keyword {
 		}
 		seen[stem] = true
 		k := Keyword{Stem: stem, name: inside && isUpper(spelling), figure: isFigure(folded)}
+		k.sought = strings.EqualFold(before, "which") || strings.EqualFold(before, "what")
 		k.common = english().common[stem] && !k.name
 		if len(folded) >= 6 {
 			k.opposites = text.Terms("un" + folded + " in" + folded + " im" + folded + " non" + folded)
@@ -41,15 +44,15 @@ func Keywords(question string) []Keyword {
 	if question == strings.ToUpper(question) {
 		question = strings.ToLower(question)
 	}
-	before := ""
 	for span := range text.Words(question) {
 		spelling := span.Of(question)
 		if isConstruct(before, spelling) {
 			add(before, false)
 		}
-		if before = spelling; !isStop(spelling) && !english().requests[text.Fold(spelling)] {
+		if !isStop(spelling) && !english().requests[text.Fold(spelling)] {
 			add(spelling, span.Start > 0)
 		}
+		before = spelling
 	}
 	if extra := len(keywords) - maxKeywords; extra > 0 { // a long question asks at its start or its end
 		keywords = slices.Delete(keywords, maxKeywords/2, maxKeywords/2+extra)

@@ -27,11 +27,35 @@ func (c *Corpus) Rank(question string) *Ranking {
 	for i := range r.Scores {
 		v := &r.Features[i]
 		r.Scores[i] = v.Dot(&Trained.Second) + priors[i]
-		if m.found == 0 || v[fWide] == 0 && v[fHop] < 0.2 && v[fHopTitle] < 0.2 {
+		if m.found == 0 || v[fWide] == 0 && v[fHop] < 0.2 && v[fHopTitle] < 0.2 && v[fHopPair] < 0.2 {
 			r.Scores[i] = math.Inf(-1)
 		}
 	}
 	return r
+}
+
+// Narrow reports whether the question asks for one fact.
+func (r *Ranking) Narrow() bool { return r.narrow }
+
+// Settles reports whether unit i leaves little doubt: the question asks for one fact
+// in many words, the unit has most of them and the kind of answer wanted, and no other comes close.
+func (r *Ranking) Settles(i int) bool {
+	const many, most, nearly = 6, 0.5, 0.7
+	v, cover := &r.Features[i], r.cover(r.unit[i])
+	if !r.narrow || r.unit[i].count() < many || cover < most || v[fKind]+v[fNames]+v[fClass] == 0 {
+		return false
+	}
+	for j, other := range r.unit {
+		if j != i && r.cover(other) > nearly*cover {
+			return false
+		}
+	}
+	return true
+}
+
+// Hopped reports whether the best units lead to the document of unit i.
+func (r *Ranking) Hopped(i int) bool {
+	return max(r.Features[i][fHopTitle], r.Features[i][fHopPair]) >= 0.3
 }
 
 // Asked reports whether term t is in the question.

@@ -5,68 +5,78 @@ package rank
 // Trained is the model in use. Only the benchmark changes it, to cross-validate.
 var Trained = Model{
 	First: Vector{
-		0.809,  // cover
-		1.121,  // exact
-		1.700,  // labelled
-		0.323,  // before
-		1.816,  // window
-		1.796,  // wide
-		-0.019, // phrase
-		0.698,  // page
-		-0.340, // title
-		1.095,  // named
-		1.031,  // lead
-		-0.642, // depth
-		1.970,  // rank
-		-0.422, // length
-		2.443,  // kind
-		1.026,  // names
-		1.932,  // headline
-		0.513,  // salient
-		0.881,  // place
+		0.736,  // cover
+		1.105,  // exact
+		1.737,  // labelled
+		0.308,  // before
+		1.624,  // window
+		1.929,  // wide
+		-0.173, // phrase
+		0.853,  // page
+		-0.107, // title
+		0.887,  // named
+		0.767,  // lead
+		-0.541, // depth
+		1.773,  // rank
+		-0.315, // length
+		2.249,  // kind
+		0.741,  // names
+		0.890,  // headline
+		-0.200, // salient
+		0.613,  // place
+		3.119,  // class
+		0.948,  // debut
+		0.825,  // billed
+		1.257,  // apposed
 	},
 	Second: Vector{
-		0.529,  // cover
-		1.143,  // exact
-		1.757,  // labelled
-		0.993,  // before
-		1.576,  // window
-		1.515,  // wide
-		-0.012, // phrase
-		0.654,  // page
-		-0.705, // title
-		1.467,  // named
-		0.824,  // lead
-		-0.619, // depth
-		1.817,  // rank
-		-0.444, // length
-		2.353,  // kind
-		1.038,  // names
-		1.777,  // headline
-		0.432,  // salient
-		0.736,  // place
-		-0.458, // previous
-		0.467,  // next
-		1.013,  // hop
-		-0.169, // echo
-		1.543,  // hop title
-		1.932,  // hop rest
-		1.479,  // hop lead
-		1.251,  // hop kind
+		0.417,  // cover
+		1.192,  // exact
+		1.807,  // labelled
+		0.960,  // before
+		1.277,  // window
+		1.804,  // wide
+		-0.151, // phrase
+		0.723,  // page
+		-0.480, // title
+		1.290,  // named
+		0.398,  // lead
+		-0.406, // depth
+		1.743,  // rank
+		-0.348, // length
+		2.213,  // kind
+		0.724,  // names
+		0.540,  // headline
+		-0.408, // salient
+		0.564,  // place
+		3.037,  // class
+		1.309,  // debut
+		0.726,  // billed
+		1.297,  // apposed
+		-0.373, // previous
+		0.549,  // next
+		0.775,  // hop
+		0.353,  // hop title
+		1.924,  // hop rest
+		1.126,  // hop lead
+		1.769,  // hop pair
+		0.997,  // hop kind
+		0.739,  // voted
 	},
 	Answers: Signs{
-		-6.613, // English
-		-3.687, // other language
-		0.872,  // unit
-		2.394,  // window
-		1.359,  // wide
-		-0.171, // count
-		2.812,  // found
-		-0.597, // names
-		3.181,  // title
-		3.673,  // phrase
+		-6.313, // English
+		-3.257, // other language
+		-0.197, // unit
+		2.026,  // window
+		0.314,  // wide
+		1.055,  // count
+		2.905,  // found
+		-0.567, // names
+		1.957,  // title
+		1.515,  // opening
+		3.065,  // phrase
 		0.129,  // length
-		2.003,  // agree
-		-1.828, // missing
+		1.756,  // agree
+		-1.667, // missing
 	},
 }

@@ -17,11 +17,10 @@ import (
 
 // Options say what Report measures. The zero value measures the shipped model beside the baselines.
 type Options struct {
-	Folds       int          // if above 1, each question is answered by a model that was trained without it
-	Embedder    llm.Embedder // also measure with this
-	Unseen      []*Question  // more questions, never trained on, such as those of [Manuals]
-	Every       int          // if above 1, measure a sample: every nth question
-	NoBaselines bool
+	Folds    int          // if above 1, each question is answered by a model that was trained without it
+	Embedder llm.Embedder // also measure with this
+	Unseen   []*Question  // more questions, never trained on, such as those of [Manuals]
+	Every    int          // if above 1, measure a sample: every nth question
 }
 
 var budgets = []int{1000, 2000, 4000}
@@ -51,9 +50,7 @@ func Report(ctx context.Context, w io.Writer, questions []*Question, o Options) 
 		if o.Embedder != nil {
 			q.measure(ctx, &recall, "forage + embedder", embedder)
 		}
-		if !o.NoBaselines {
-			q.measureBaselines(&recall)
-		}
+		q.measureBaselines(&recall)
 	}
 	if o.Folds > 1 {
 		crossValidate(questions, o.Folds, measure)

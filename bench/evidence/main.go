@@ -1,0 +1,69 @@
+// Evidence measures passage selection and the sentence checker beside their
+// baselines, with no model. DATA holds the folders questions and claims.
+//
+//	go run ./evidence -manuals "$(go env GOROOT)/doc" DATA
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/bench/internal/checking"
+	"github.com/forage/forage/bench/internal/selection"
+	"github.com/forage/forage/llm/ollama"
+)
+
+func main() {
+	log.SetFlags(0)
+	if err := run(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context) error {
+	var o selection.Options
+	flag.IntVar(&o.Folds, "folds", 5, "folds of the selection's cross-validation; 1 measures the shipped model")
+	flag.IntVar(&o.Every, "every", 1, "measure every `n`th question only")
+	manuals := flag.String("manuals", "", "measure on the manuals in this `folder`, $(go env GOROOT)/doc, too")
+	embedder := flag.String("embed", "", "measure with this embedding `model` of the Ollama at OLLAMA_HOST too")
+	only := flag.String("only", "", "print only this `part`: selection, pipeline or checking")
+	flag.Parse()
+	if flag.NArg() != 1 || !slices.Contains([]string{"", "selection", "pipeline", "checking"}, *only) {
+		return errors.New("usage: evidence [-only selection|pipeline|checking] [flags] FOLDER, where FOLDER holds questions and claims")
+	}
+	questions, err := selection.Load(filepath.Join(flag.Arg(0), "questions"))
+	if err != nil {
+		return err
+	}
+	if *embedder != "" {
+		o.Embedder = ollama.New(ollama.Options{Host: os.Getenv("OLLAMA_HOST")}).Model(*embedder)
+	}
+	if *manuals != "" {
+		if o.Unseen, err = selection.Manuals(ctx, *manuals); err != nil {
+			return err
+		}
+	}
+	for _, part := range []struct {
+		name   string
+		report func() error
+	}{
+		{"Selection", func() error { return selection.Report(ctx, os.Stdout, questions, o) }},
+		{"Pipeline", func() error { return selection.Pipeline(ctx, os.Stdout, questions, o.Every) }},
+		{"Checking", func() error { return checking.Report(os.Stdout, filepath.Join(flag.Arg(0), "claims")) }},
+	} {
+		if *only == "" || strings.EqualFold(*only, part.name) {
+			fmt.Printf("## %s\n\n", part.name)
+			if err := part.report(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
