@@ -35,5 +35,6 @@ export function signInPage(onSignedIn) {
     h("div", "brand", logo(), "forage"),
     h("h1", {}, "Sign in"),
     h("p", "muted", "This server needs a token. It is the value of ", h("code", {}, "FORAGE_TOKEN"), ", or the one that you were given."),
+    h("input", { name: "username", autocomplete: "username", value: "forage", hidden: true }), // for password managers
     h("label", {}, "Token", token), problem, h("button", "primary", "Sign in")));
 }

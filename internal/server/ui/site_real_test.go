@@ -1,0 +1,135 @@
+//go:build real
+
+package ui_test
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/forage/forage/internal/config"
+	"github.com/forage/forage/internal/server"
+	"github.com/forage/forage/internal/standin"
+)
+
+// Sentences of the pages in testdata/web.
+const (
+	eroding  = "The Skerrow lighthouse was moved inland in 2019 because the sea was eroding the clay cliff beneath it."
+	retreats = "The cliff below the Skerrow lighthouse retreats by about 2 metres a year."
+	jacks    = "Engineers lifted the 720-tonne lighthouse on hydraulic jacks and slid it 85 metres along steel rails."
+	cost     = "Moving the Skerrow lighthouse cost 2.4 million pounds, half of it from public donations."
+	tagged   = "The Quillwort editor shows the tag <script>window.ran=1</script> as plain text in every document."
+	arabic   = "نقلت منارة سكيرو إلى الداخل في عام 2019 بسبب تآكل الجرف تحتها."
+)
+
+// pause marks where the model waits for [site.proceed].
+const pause = "\x00"
+
+// reply is the stand-in model's answer to a prompt.
+func reply(prompt string) string {
+	question := prompt[max(0, strings.LastIndex(prompt, "Question:")):]
+	for _, rule := range [][2]string{
+		{"Split it", `{"questions":["How fast does the cliff at the Skerrow lighthouse erode?","What did moving the Skerrow lighthouse cost?"]}`},
+		{"search phrases", `{"queries":["Skerrow lighthouse cliff erosion","cost of moving the Skerrow lighthouse"]}`},
+		{"How fast", retreats + "\n\n| Year | Distance |\n|---|---|\n| 1891 | 210 metres |\n| 1960 | 120 metres |\n"},
+		{"cost?", cost},
+		{"Quillwort", strings.NewReplacer("<script>", "`<script>", "</script>", "</script>`").Replace(tagged) +
+			" ![x](/x.png) <img src=x onerror='window.ran=1'> Quillwort was sold for 5 dollars in `<b>Ghent</b>`."},
+		{"منارة", arabic},
+		{"key findings", eroding + "\n\n- " + retreats + "\n- " + jacks + "\n- A lottery " + pause + "gave 9 million pounds in 1975.\n" +
+			"- It cost 2.4 million pounds, half of it from public donations.\n"},
+	} {
+		if strings.Contains(question, rule[0]) {
+			return rule[1]
+		}
+	}
+	return eroding
+}
+
+// site is a forage server, with stand-ins for the web, a model and Ollama's downloads.
+type site struct {
+	*testing.T
+	url, web string
+	getenv   func(string) string
+	stop     func()
+	proceed  func() // lets the model, or a download, go on past its middle
+}
+
+func newSite(t *testing.T, env map[string]string) *site {
+	gate := make(chan struct{})
+	wait := func(w http.ResponseWriter, r *http.Request) {
+		w.(http.Flusher).Flush()
+		select {
+		case <-gate:
+		case <-r.Context().Done():
+		}
+	}
+	var pulled atomic.Value
+	mux := http.NewServeMux()
+	mux.Handle("/", standin.Web(os.DirFS("testdata/web")))
+	mux.HandleFunc("/v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
+		prompt, _ := io.ReadAll(r.Body)
+		text := reply(string(prompt))
+		if start, rest, pauses := strings.Cut(text, pause); pauses {
+			w.Header().Set("Content-Type", "text/event-stream")
+			fmt.Fprint(w, script(`data: {"choices":[{"delta":{"content":%s}}]}`+"\n\n", start))
+			wait(w, r)
+			text = rest
+		}
+		standin.Model(text).ServeHTTP(w, r)
+	})
+	mux.HandleFunc("/api/version", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"version":"0.24.0"}`) })
+	mux.HandleFunc("/api/tags", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"models":[%s]}`, cmp.Or[any](pulled.Load(), ""))
+	})
+	mux.HandleFunc("/api/pull", func(w http.ResponseWriter, r *http.Request) {
+		var in struct{ Model string }
+		_ = json.NewDecoder(r.Body).Decode(&in)
+		fmt.Fprintln(w, `{"status":"pulling","total":2000000000,"completed":500000000}`)
+		wait(w, r)
+		pulled.Store(script(`{"name":%s,"size":2000000000}`, in.Model))
+		fmt.Fprintln(w, `{"status":"success"}`)
+	})
+	web := httptest.NewServer(mux)
+	t.Cleanup(web.Close)
+
+	vars := map[string]string{
+		"SEARXNG_URL": web.URL, "OLLAMA_HOST": web.URL, "OPENAI_BASE_URL": web.URL + "/v1", "FORAGE_MODEL": "openai/stand-in",
+	}
+	maps.Copy(vars, env)
+	s := &site{T: t, web: web.URL, getenv: standin.Env(t, vars), proceed: sync.OnceFunc(func() { close(gate) })}
+	s.start(server.Options{})
+	return s
+}
+
+// start serves on the address and with the data of any earlier start.
+func (s *site) start(o server.Options) {
+	app := config.New(s.getenv)
+	app.Flags.AllowHosts = []string{"127.0.0.1"}
+	var err error
+	o.Server, err = app.Server(config.Server{Addr: cmp.Or(strings.TrimPrefix(s.url, "http://"), "127.0.0.1:0")})
+	must(s.T, err)
+	o.Logger = slog.New(slog.DiscardHandler)
+	ctx, cancel := context.WithCancel(context.Background())
+	s.Cleanup(cancel)
+	running, err := server.Listen(ctx, app, o)
+	must(s.T, err)
+	served := make(chan error)
+	go func() { served <- running.Serve() }()
+	s.url, s.stop = running.URL(), sync.OnceFunc(func() {
+		cancel()
+		must(s.T, cmp.Or(<-served, app.Close()))
+	})
+	s.Cleanup(s.stop)
+}
