@@ -1,7 +1,6 @@
 package cite
 
 import (
-	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // pattern compiles a regular expression when it is first used.
@@ -102,7 +102,7 @@ func destination(address string) string {
 	if scheme != "http" && scheme != "https" && scheme != "file" {
 		return ""
 	}
-	return percent(address, func(c byte) bool { return c > ' ' && c < 0x7f && strings.IndexByte("()<>|\\`\"", c) < 0 })
+	return weburl.Escape(address, "()<>|\\`\"")
 }
 
 // site returns the host of a web address, as people name it.
@@ -112,18 +112,6 @@ func site(address string) string {
 		return ""
 	}
 	return Escape(strings.TrimPrefix(u.Hostname(), "www."))
-}
-
-func percent(s string, keep func(byte) bool) string {
-	var b strings.Builder
-	for _, c := range []byte(s) {
-		if keep(c) {
-			b.WriteByte(c)
-		} else {
-			fmt.Fprintf(&b, "%%%02X", c)
-		}
-	}
-	return b.String()
 }
 
 // fragment returns the text directive that finds quote on its page: the whole
@@ -199,7 +187,6 @@ func trimToWords(s string) string {
 }
 
 func encodeTerm(words []string) string {
-	return percent(text.Line(trimToWords(strings.Join(words, ""))), func(c byte) bool {
-		return c < 0x7f && (isWord(rune(c)) || c == '.')
-	})
+	const punctuation = "!\"#$%&'()*+,-/:;<=>?@[\\]^_`{|}~" // all of ASCII's but the full stop
+	return weburl.Escape(text.Line(trimToWords(strings.Join(words, ""))), punctuation)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/forage/forage/internal/dom"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // appendInline writes a block as Markdown, with its links and its styles but those to omit.
@@ -196,7 +197,7 @@ func (l *linker) resolve(reference string) string {
 		return ""
 	}
 	if web := (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""; web || u.Scheme == "mailto" || u.Scheme == "file" && l.local {
-		if s := percentEncode(u.String(), " <>\"\\`|"); len(s) <= maxURL {
+		if s := weburl.Escape(u.String(), "<>\"\\`|"); len(s) <= maxURL {
 			return s
 		}
 	}
@@ -220,21 +221,5 @@ func (l *linker) add(node int32, label string) string {
 		l.seen[target] = true
 		l.found = append(l.found, Link{URL: target, Text: strings.ReplaceAll(label, "\n", " ")})
 	}
-	return percentEncode(target, "()")
-}
-
-func percentEncode(s, characters string) string {
-	if !strings.ContainsAny(s, characters) {
-		return s
-	}
-	const hex = "0123456789ABCDEF"
-	var encoded []byte
-	for _, c := range []byte(s) {
-		if strings.IndexByte(characters, c) >= 0 {
-			encoded = append(encoded, '%', hex[c>>4], hex[c&15])
-		} else {
-			encoded = append(encoded, c)
-		}
-	}
-	return string(encoded)
+	return weburl.Escape(target, "()")
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 const (
@@ -167,5 +168,6 @@ func alias(address string) string {
 	if err != nil {
 		return address
 	}
-	return strings.TrimPrefix(u.Host, "www.") + strings.TrimSuffix(u.Path, "/") + "?" + u.RawQuery
+	key, _ := weburl.Key(u.String())
+	return key
 }

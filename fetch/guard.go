@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"code.dny.dev/ssrf"
+
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // guard decides which addresses may be reached.
@@ -89,16 +91,10 @@ func isPublic(ip netip.Addr) bool {
 	return ip.IsValid() && ssrf.New().SafeAddr(ip.Unmap()) == nil
 }
 
-// within reports whether host is one of the domains or lies under one.
-func within(host string, domains ...string) bool {
-	host = "." + strings.TrimSuffix(strings.ToLower(host), ".")
-	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix(host, "."+domain) })
-}
-
 // listed reports whether the user has admitted host, which is at ip if that is valid.
 func (g *guard) listed(host string, ip netip.Addr) bool {
 	ip = ip.Unmap().WithZone("")
-	return g.all || within(host, g.names...) || slices.ContainsFunc(g.ranges, func(r netip.Prefix) bool { return r.Contains(ip) })
+	return g.all || weburl.Within(host, g.names...) || slices.ContainsFunc(g.ranges, func(r netip.Prefix) bool { return r.Contains(ip) })
 }
 
 func refusal(host string) error {
@@ -153,7 +149,7 @@ func publicName(host string) bool {
 	labels := strings.Split(strings.TrimSuffix(strings.ToLower(host), "."), ".")
 	last := labels[len(labels)-1]
 	_, err := strconv.Atoi(last[:min(1, len(last))])
-	return len(labels) > 1 && last != "" && err != nil && !within(host, "localhost", "local", "localdomain", "internal", "home.arpa")
+	return len(labels) > 1 && last != "" && err != nil && !weburl.Within(host, "localhost", "local", "localdomain", "internal", "home.arpa")
 }
 
 // readmit judges a host that was private when it was read, whatever it is now.

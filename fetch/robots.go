@@ -10,6 +10,7 @@ import (
 
 	"github.com/forage/forage/internal/httpx"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 const (
@@ -175,5 +176,5 @@ func canonicalPath(path string) string {
 	if plain, err := url.PathUnescape(path); err == nil {
 		path = plain
 	}
-	return escapeRaw(path)
+	return weburl.Escape(path, "")
 }

@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 const maxURL = 16 << 10
@@ -100,33 +102,12 @@ func normalize(u *url.URL) error {
 	if port == "" || port == defaultPort(u) {
 		u.Host = strings.TrimSuffix(u.Host, ":"+port)
 	}
-	u.Fragment, u.RawFragment = routeOf(u.Fragment), ""
-	u.RawQuery = escapeRaw(u.RawQuery)
+	u.Fragment, u.RawFragment = weburl.Route(u.Fragment), ""
+	u.RawQuery = weburl.Escape(u.RawQuery, "")
 	if len(u.String()) > maxURL {
 		return fmt.Errorf("the address is over %d characters long", maxURL)
 	}
 	return nil
-}
-
-// routeOf keeps a fragment only if it chooses the page, as in script-driven sites.
-func routeOf(fragment string) string {
-	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
-		return fragment
-	}
-	return ""
-}
-
-// escapeRaw escapes the spaces and non-ASCII bytes of s, and nothing else.
-func escapeRaw(s string) string {
-	var b strings.Builder
-	for _, c := range []byte(s) {
-		if c <= ' ' || c >= 0x7f {
-			fmt.Fprintf(&b, "%%%02X", c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
 }
 
 func defaultPort(u *url.URL) string {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 const (
@@ -24,10 +25,12 @@ func clean(results []Result) []Result {
 	var kept []Result
 	seen := map[string]bool{}
 	for _, r := range results {
-		if r.URL = target(r.URL); r.URL == "" || seen[identity(r.URL)] {
+		r.URL = target(r.URL)
+		key, _ := weburl.Key(r.URL)
+		if key == "" || seen[key] {
 			continue
 		}
-		seen[identity(r.URL)] = true
+		seen[key] = true
 		r.Title = cmp.Or(text.Shorten(plain(r.Title), maxTitle), domain(r.URL))
 		r.Snippet = plain(r.Snippet)
 		kept = append(kept, r)
@@ -93,11 +96,11 @@ func target(link string) string {
 		if err != nil || len(link) > 2*maxURL {
 			return ""
 		}
-		host := "." + strings.ToLower(u.Hostname())
-		duck, bing := strings.HasSuffix(host, ".duckduckgo.com"), strings.HasSuffix(host, ".bing.com")
-		google := strings.HasSuffix(host, ".google.com")
+		host := u.Hostname()
+		duck, bing := weburl.Within(host, "duckduckgo.com"), weburl.Within(host, "bing.com")
+		google := weburl.Within(host, "google.com")
 		switch query := u.Query(); {
-		case duck && u.Path == "/y.js", bing && u.Path == "/aclick", google && u.Path == "/aclk", strings.HasSuffix(host, ".googleadservices.com"):
+		case duck && u.Path == "/y.js", bing && u.Path == "/aclick", google && u.Path == "/aclk", weburl.Within(host, "googleadservices.com"):
 			return ""
 		case u.Path == "/l/" && query.Has("uddg"):
 			link = query.Get("uddg")
@@ -108,22 +111,13 @@ func target(link string) string {
 			link = string(decoded)
 		default:
 			link = strings.ReplaceAll(link, " ", "%20")
-			if u.Scheme != "http" && u.Scheme != "https" || host == "." || len(link) > maxURL || text.Line(link) != link {
+			if u.Scheme != "http" && u.Scheme != "https" || host == "" || len(link) > maxURL || text.Line(link) != link {
 				return ""
 			}
 			return link
 		}
 	}
 	return ""
-}
-
-// identity is the same for the usual spellings of one page's address.
-func identity(address string) string {
-	_, rest, _ := strings.Cut(address, "://")
-	if page, fragment, _ := strings.Cut(rest, "#"); !strings.HasPrefix(fragment, "/") && !strings.HasPrefix(fragment, "!") {
-		rest = page // such fragments name the pages of a scripted site
-	}
-	return strings.TrimSuffix(strings.TrimPrefix(rest, "www."), "/")
 }
 
 // date reads the ways in which services write dates, and gives zero for others.

@@ -16,6 +16,7 @@ import (
 	"github.com/forage/forage/internal/diskcache"
 	"github.com/forage/forage/internal/httpx"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // longestWait is how long a search without NoWait waits out a provider's rate limit.
@@ -227,10 +228,11 @@ func (c *Client) merge(lists [][]Result, q Query, count int) []Result {
 			if !q.Admits(r.URL, r.Published) || !(Query{Sites: c.opts.Sites}).Admits(r.URL, r.Published) {
 				continue
 			}
-			page := byAddress[identity(r.URL)]
+			key, _ := weburl.Key(r.URL)
+			page := byAddress[key]
 			if page == nil {
 				page = &ranked{Result: r}
-				byAddress[identity(r.URL)], pages = page, append(pages, page)
+				byAddress[key], pages = page, append(pages, page)
 			}
 			page.Snippet = cmp.Or(page.Snippet, r.Snippet)
 			page.Published = cmp.Or(page.Published, r.Published)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/net/idna"
+
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // Freshness limits results by their age: "day", "week", "month" or "year".
@@ -60,11 +62,7 @@ func (q Query) Admits(address string, published time.Time) bool {
 		}
 	}
 	host := domain(address)
-	covers := func(d string) bool {
-		d = domain(d)
-		return d != "" && (host == d || strings.HasSuffix(host, "."+d))
-	}
-	return !slices.ContainsFunc(q.Blocked, covers) && (len(q.Sites) == 0 || slices.ContainsFunc(q.Sites, covers))
+	return !weburl.Within(host, domains(q.Blocked)...) && (len(q.Sites) == 0 || weburl.Within(host, domains(q.Sites)...))
 }
 
 // Valid returns an error if the query's Count, Since, Sites or

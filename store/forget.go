@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // Forget removes a run, a note or a chat, with its saved report, its events and
@@ -79,7 +80,7 @@ func visits(t tx, where, id string) ([]string, error) {
 	}
 	names, err := column[string](t, `SELECT name FROM steps WHERE `+where, id)
 	for _, name := range names {
-		if i := strings.Index(name, "http"); i >= 0 && isWebURL(name[i:]) {
+		if i := strings.Index(name, "http"); i >= 0 && weburl.Is(name[i:]) {
 			urls = append(urls, name[i:])
 		}
 	}
@@ -89,7 +90,7 @@ func visits(t tx, where, id string) ([]string, error) {
 // addVisits records urls, and those in the entry's steps, for Forget.
 func addVisits(t tx, id string, urls []string) error {
 	known, err := visits(t, `entry = $1`, id)
-	urls = slices.DeleteFunc(append(known, urls...), func(url string) bool { return !isWebURL(url) })
+	urls = slices.DeleteFunc(append(known, urls...), func(url string) bool { return !weburl.Is(url) })
 	if err != nil || len(urls) == 0 {
 		return err
 	}

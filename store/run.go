@@ -5,10 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text/weburl"
 	"github.com/forage/forage/research"
 )
 
@@ -36,7 +36,7 @@ func begin(t tx, r research.Request, status research.Status) error {
 	if err != nil {
 		return err
 	}
-	private := len(r.Files) > 0 || slices.ContainsFunc(r.From, func(from string) bool { return !isWebURL(from) })
+	private := len(r.Files) > 0 || slices.ContainsFunc(r.From, func(from string) bool { return !weburl.Is(from) })
 	begun, err := t.changes(`INSERT INTO entries (id, owner, kind, title, asked, status, private, created, follow_up)
 		VALUES ($1, $2, 'run', $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (id) DO UPDATE SET status = $5, job = 0, deaths = 0
@@ -54,10 +54,6 @@ func begin(t tx, r research.Request, status research.Status) error {
 	}
 	return t.exec(`INSERT INTO bodies (entry, request) VALUES ($1, $2)
 		ON CONFLICT (entry) DO UPDATE SET request = $2, body = NULL`, r.ID, request)
-}
-
-func isWebURL(s string) bool {
-	return strings.HasPrefix(s, "http://") || strings.HasPrefix(s, "https://")
 }
 
 // Steps returns what SaveStep has kept of an unfinished run, by name.

@@ -14,8 +14,8 @@ import (
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/charset"
 	"github.com/forage/forage/internal/httpx"
-	"github.com/forage/forage/internal/mention"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 	"github.com/forage/forage/tool"
 )
 
@@ -40,7 +40,7 @@ type requestInput struct {
 }
 
 func (t *Toolset) httpRequest(ctx context.Context, in requestInput) (tool.Result, error) {
-	_, host := mention.Key(in.URL)
+	_, host := weburl.Key(in.URL)
 	if host == "" {
 		return tool.Result{}, errors.New("the url must be an http or https address")
 	}
@@ -48,7 +48,7 @@ func (t *Toolset) httpRequest(ctx context.Context, in requestInput) (tool.Result
 		return tool.Result{}, fmt.Errorf("the user has not named %s; ask them for the API's address", host)
 	}
 	method := strings.ToUpper(cmp.Or(strings.TrimSpace(in.Method), http.MethodGet))
-	req, err := http.NewRequestWithContext(ctx, method, mention.WithScheme(in.URL), strings.NewReader(in.Body))
+	req, err := http.NewRequestWithContext(ctx, method, weburl.WithScheme(in.URL), strings.NewReader(in.Body))
 	if err != nil {
 		return tool.Result{}, httpx.Cause(err)
 	}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/fetch"
-	"github.com/forage/forage/internal/mention"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // shown is the URLs that a conversation has seen. Nil admits every URL.
 type shown struct {
 	mu    sync.Mutex
-	urls  map[string]fetch.Request // by mention.Key
+	urls  map[string]fetch.Request // by weburl.Key
 	hosts map[string]bool          // that the user named
 }
 
@@ -24,7 +24,7 @@ func (s *shown) addText(origin fetch.Origin, text string) {
 	if s == nil {
 		return
 	}
-	for _, address := range mention.Find(text, origin == fetch.Asked) {
+	for _, address := range weburl.Find(text, origin == fetch.Asked) {
 		s.add(origin, address)
 	}
 }
@@ -41,7 +41,7 @@ func (s *shown) add(origin fetch.Origin, address string) {
 	if s == nil {
 		return
 	}
-	key, host := mention.Key(address)
+	key, host := weburl.Key(address)
 	if key == "" {
 		return
 	}
@@ -61,7 +61,7 @@ func (s *shown) request(address string) (fetch.Request, error) {
 	if s == nil {
 		return fetch.Request{URL: address, Origin: fetch.Asked}, nil
 	}
-	key, _ := mention.Key(address)
+	key, _ := weburl.Key(address)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if request, ok := s.urls[key]; ok {

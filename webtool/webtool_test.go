@@ -208,6 +208,8 @@ func TestShownOnly(t *testing.T) {
 	fetches("https://sea.example/found?note=1", fetch.Request{})
 	set.Allow("Please read sea.example/mine.")
 	fetches("https://sea.example/mine", fetch.Request{URL: "sea.example/mine", Origin: fetch.Asked})
+	set.Allow("Compare https://sea.example/#/ebb with https://sea.example/#/flood")
+	fetches("https://sea.example/#/ebb", fetch.Request{URL: "https://sea.example/#/ebb", Origin: fetch.Asked})
 }
 
 func TestToolsRunAtOnce(t *testing.T) {
