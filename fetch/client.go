@@ -9,8 +9,6 @@ import (
 	"net/url"
 	"time"
 
-	"golang.org/x/net/http/httpproxy"
-
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/diskcache"
@@ -52,13 +50,7 @@ type Options struct {
 // FromEnv returns options with the proxy that HTTP_PROXY, HTTPS_PROXY and
 // NO_PROXY describe, in upper or lower case.
 func FromEnv(getenv func(string) string) Options {
-	config := httpproxy.Config{
-		HTTPProxy:  cmp.Or(getenv("HTTP_PROXY"), getenv("http_proxy")),
-		HTTPSProxy: cmp.Or(getenv("HTTPS_PROXY"), getenv("https_proxy")),
-		NoProxy:    cmp.Or(getenv("NO_PROXY"), getenv("no_proxy")),
-	}
-	proxy := config.ProxyFunc()
-	return Options{Proxy: func(r *http.Request) (*url.URL, error) { return proxy(r.URL) }}
+	return Options{Proxy: httpx.Proxy(getenv)}
 }
 
 // Client reads web pages and local files. It is safe for concurrent use.

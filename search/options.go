@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/http/httpproxy"
+	"github.com/forage/forage/internal/httpx"
 )
 
 // Options configures a [Client]. The zero value searches DuckDuckGo, failing
@@ -73,7 +73,7 @@ func FromEnv(getenv func(string) string) Options {
 		}
 		return value
 	}
-	o := Options{Provider: first("FORAGE_PROVIDER"), Services: map[string]Service{}}
+	o := Options{Provider: first("FORAGE_PROVIDER"), Services: map[string]Service{}, Proxy: httpx.Proxy(getenv)}
 	for _, e := range engines() {
 		s := Service{Key: first(e.keyVars...), BaseURL: first("FORAGE_" + strings.ToUpper(e.name) + "_URL")}
 		if e.name == "searxng" {
@@ -83,11 +83,5 @@ func FromEnv(getenv func(string) string) Options {
 			o.Services[e.name] = s
 		}
 	}
-	proxy := (&httpproxy.Config{
-		HTTPProxy:  first("HTTP_PROXY", "http_proxy"),
-		HTTPSProxy: first("HTTPS_PROXY", "https_proxy"),
-		NoProxy:    first("NO_PROXY", "no_proxy"),
-	}).ProxyFunc()
-	o.Proxy = func(r *http.Request) (*url.URL, error) { return proxy(r.URL) }
 	return o
 }
