@@ -43,7 +43,7 @@ func New(o Options) (*Client, error) {
 	if o.Transport == nil {
 		o.Transport = &http.Transport{Proxy: o.Proxy, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: time.Minute}
 	}
-	c := &Client{opts: o, cache: diskcache.New(o.CacheDir, cacheBytes, o.NoSave)}
+	c := &Client{opts: o, cache: diskcache.New(o.CacheDir, cacheBytes, o.ReadOnlyCache)}
 	all := engines()
 	for _, names := range o.choose() {
 		var chain []*source

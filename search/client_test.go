@@ -234,7 +234,7 @@ func TestClientsAtOnceShareOneBucket(t *testing.T) {
 func TestCache(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &web{answers: map[string][]answer{"searxng": {ok(listPage)}}}
-		o := search.Options{Provider: "searxng", CacheDir: t.TempDir(), NoSave: true}
+		o := search.Options{Provider: "searxng", CacheDir: t.TempDir(), ReadOnlyCache: true}
 		sends := func(why string, q search.Query, want int) {
 			t.Helper()
 			before := len(w.sent)
@@ -243,7 +243,7 @@ func TestCache(t *testing.T) {
 			}
 		}
 		sends("first", tides, 1)
-		o.NoSave = false
+		o.ReadOnlyCache = false
 		sends("nothing was saved", tides, 1)
 		sends("again", tides, 0)
 		sends("another language", search.Query{Text: "tides", Language: "de"}, 1)

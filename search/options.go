@@ -37,9 +37,9 @@ type Options struct {
 	OnReply  func(Reply)
 	OnResult func(*Result) bool
 
-	CacheDir string // keeps results for 15 minutes; empty keeps none
-	NoSave   bool   // read the cache, but add nothing to it
-	StateDir string // shares rate limits and rests between processes; empty keeps them in memory
+	CacheDir      string // keeps results for 15 minutes; empty keeps none
+	ReadOnlyCache bool   // read the cache, but add nothing to it
+	StateDir      string // shares rate limits and rests between processes; empty keeps them in memory
 
 	Transport http.RoundTripper                     // nil means one of the client's own
 	Proxy     func(*http.Request) (*url.URL, error) // of the client's own transport; nil means none

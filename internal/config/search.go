@@ -64,7 +64,7 @@ func (a *App) SearchOptions() (search.Options, error) {
 	if o.Sites = a.Flags.Sites; len(o.Sites) == 0 {
 		o.Sites = f.Search.Sites
 	}
-	o.CacheDir, o.NoSave = filepath.Join(a.Paths.Cache, "searches"), a.Flags.NoSave
+	o.CacheDir, o.ReadOnlyCache = filepath.Join(a.Paths.Cache, "searches"), a.Flags.NoSave
 	o.StateDir = filepath.Join(a.Paths.Cache, "limits")
 
 	for name := range f.Providers {
