@@ -6,7 +6,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"net/mail"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/dates"
 )
 
 // xmlDecoder reads UTF-8 whatever the declaration says, and forgives what it can.
@@ -150,12 +150,7 @@ func (f *feed) page() []byte {
 			}
 		}
 		fmt.Fprintf(&page, `<h2><a href="%s">%s</a></h2>`, html.EscapeString(link), firstHTML(e.Title))
-		written := strings.TrimSpace(cmp.Or(e.PubDate, e.Published, e.Date, e.Updated))
-		date, err := mail.ParseDate(written)
-		if err != nil {
-			date = pageDate(written)
-		}
-		if !date.IsZero() {
+		if date := dates.Parse(cmp.Or(e.PubDate, e.Published, e.Date, e.Updated)); !date.IsZero() {
 			fmt.Fprintf(&page, "<p>%s</p>", date.Format(time.DateOnly))
 		}
 		fmt.Fprintf(&page, "<div>%s</div>", firstHTML(e.Encoded, e.Content, e.Description, e.Summary))

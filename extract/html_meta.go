@@ -12,6 +12,7 @@ import (
 
 	"github.com/forage/forage/internal/dom"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/dates"
 )
 
 // linkedData is what a page's JSON-LD says of it.
@@ -47,7 +48,7 @@ func describePage(p *dom.Page, doc *Document, links *linker) linkedData {
 		first("dcterms.issued", "dc.date.issued", "dc.date", "date", "pubdate", "publish-date", "publishdate"),
 	} {
 		if doc.Published.IsZero() {
-			doc.Published = pageDate(date)
+			doc.Published = dates.Parse(date)
 		}
 	}
 	if doc.Published.IsZero() {
@@ -119,26 +120,6 @@ func refreshTarget(content string) string {
 	return strings.Trim(target, ` '"`)
 }
 
-// pageDate reads the forms of date that are not ambiguous.
-func pageDate(s string) time.Time {
-	if s = strings.TrimSpace(s); s == "" {
-		return time.Time{}
-	}
-	for _, candidate := range [...]string{s, s[:min(len(s), len(time.DateOnly))]} {
-		for _, layout := range [...]string{
-			time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateTime, time.DateOnly, "2006/1/2", "20060102",
-			time.RFC1123Z, time.RFC1123, "January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006",
-		} {
-			if t, err := time.Parse(layout, candidate); err == nil && t.Year() > 1000 {
-				if _, err := t.MarshalJSON(); err == nil {
-					return t
-				}
-			}
-		}
-	}
-	return time.Time{}
-}
-
 // markedDate returns the date that the page marks as its own: by microdata or
 // class, or by having only one.
 func markedDate(p *dom.Page) time.Time {
@@ -146,14 +127,14 @@ func markedDate(p *dom.Page) time.Time {
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
 		if n.Role == "datePublished" || n.Tag == atom.Time && strings.Contains(n.Class, "publish") {
-			return pageDate(cmp.Or(n.Attr("datetime"), n.Attr("content")))
+			return dates.Parse(cmp.Or(n.Attr("datetime"), n.Attr("content")))
 		}
 		if n.Tag == atom.Time {
 			times = append(times, n)
 		}
 	}
 	if len(times) == 1 {
-		return pageDate(times[0].Attr("datetime"))
+		return dates.Parse(times[0].Attr("datetime"))
 	}
 	return time.Time{}
 }

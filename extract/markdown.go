@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/dates"
 )
 
 func readMarkdown(content, url string) (*Document, error) {
@@ -26,7 +27,7 @@ func readMarkdown(content, url string) (*Document, error) {
 	}
 	doc.Title = cmp.Or(metaLine(fields["title"]), doc.Title)
 	doc.Author = metaLine(fields["author"])
-	doc.Published = pageDate(fields["date"])
+	doc.Published = dates.Parse(fields["date"])
 	return doc, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/dates"
 	"github.com/forage/forage/internal/text/weburl"
 )
 
@@ -123,10 +124,8 @@ func target(link string) string {
 // date reads the ways in which services write dates, and gives zero for others.
 func date(s string) time.Time {
 	s = text.Line(s)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04:05Z0700", time.DateOnly, time.RFC1123, "Jan 2, 2006", "2 Jan 2006"} {
-		if t, err := time.Parse(layout, s); err == nil {
-			return t.UTC()
-		}
+	if t := dates.Parse(s); !t.IsZero() {
+		return t.UTC()
 	}
 	var n uint16
 	var unit string
