@@ -7,6 +7,7 @@ import (
 
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/markdown"
 )
 
 // The size of a brief: about a screenful.
@@ -105,7 +106,7 @@ func quotation(words string, doc *extract.Document) string {
 			for i+1 < len(lines) && kind(i+1) == extract.Code {
 				i++
 			}
-			b.WriteString(codeBlock(strings.Join(lines[start:i+1], "\n"), ""))
+			b.WriteString(markdown.CodeBlock(strings.Join(lines[start:i+1], "\n"), "") + "\n")
 		case kind(i) == extract.Item && len(lines) > 1:
 			b.WriteString("- " + Escape(lines[i]))
 		default:

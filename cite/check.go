@@ -9,6 +9,7 @@ import (
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/judge"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/markdown"
 )
 
 // Judge checks a claim against passages or whole pages, with no model. The
@@ -221,7 +222,7 @@ func (d *Draft) endFence() {
 	if d.open(&block{kind: fenceBlock}); d.repeated(code) {
 		return
 	}
-	s := Sentence{Text: code, Verdict: Unsupported, Evidence: []int{}, Reason: "no source has this code", Markdown: codeBlock(code, f.language)}
+	s := Sentence{Text: code, Verdict: Unsupported, Evidence: []int{}, Reason: "no source has this code", Markdown: markdown.CodeBlock(code, f.language) + "\n"}
 	for _, e := range d.dossier.evidence {
 		if quote, ok := findLines(e.Text, code); ok {
 			s.Verdict, s.Score, s.Evidence, s.Quote, s.Reason = Supported, 1, []int{e.ID}, quote, ""

@@ -188,7 +188,7 @@ func (d *Draft) cuts(line string, whole bool) []int {
 	for _, sentence := range text.Sentences(words) {
 		if end > 0 && strings.IndexFunc(sentence.Of(words), isWord) >= 0 && !yesNoPattern().MatchString(words[start:end]) {
 			for _, s := range spans {
-				closes := s.start == end && s.kind != wordsSpan && s.kind != codeSpanOf
+				closes := s.start == end && s.kind != wordsSpan && s.kind != codeSpan
 				if s.start >= end && s.end <= sentence.Start && (closes || s.kind == markerSpan || s.kind == urlSpan) {
 					end = s.end
 				}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/forage/forage/internal/text/markdown"
 )
 
 // span is a stretch of a line that a model wrote.
@@ -20,7 +22,7 @@ type spanKind uint8
 
 const (
 	wordsSpan  spanKind = iota
-	codeSpanOf          // inline code
+	codeSpan            // inline code
 	markerSpan          // a citation marker
 	boldSpan            // the stars at either end of bold text
 	urlSpan             // a bare address
@@ -90,7 +92,7 @@ func (d *Dossier) scan(line string) (spans []span, open int) {
 		case '`':
 			mark := rest[:len(rest)-len(strings.TrimLeft(rest, "`"))]
 			if code, _, ok := strings.Cut(rest[len(mark):], mark); ok {
-				take(codeSpanOf, len(code)+2*len(mark), strings.TrimSpace(code))
+				take(codeSpan, len(code)+2*len(mark), strings.TrimSpace(code))
 			} else {
 				open = min(open, i)
 				take(syntaxSpan, len(mark), "")
@@ -124,7 +126,7 @@ func (d *Dossier) scan(line string) (spans []span, open int) {
 		default:
 			if m := urlPattern().FindString(rest); m != "" && (!inWord || c == '<') {
 				if address := strings.Trim(m, "<>"); d.holds(address) {
-					take(codeSpanOf, len(m), address)
+					take(codeSpan, len(m), address)
 				} else {
 					take(urlSpan, len(m), "")
 				}
@@ -168,7 +170,7 @@ func shadow(line string, spans []span) string {
 	b := []byte(line)
 	for _, s := range spans {
 		for i := s.start; i < s.end && s.kind != wordsSpan; i++ {
-			if b[i] = ' '; s.kind == codeSpanOf {
+			if b[i] = ' '; s.kind == codeSpan {
 				b[i] = 'X'
 			}
 		}
@@ -217,7 +219,7 @@ func (d *Dossier) phrase(raw string, bold *bool) phrase {
 		switch s.kind {
 		case wordsSpan:
 			b.WriteString(strings.Map(printable, s.text))
-		case codeSpanOf:
+		case codeSpan:
 			if s.text != "" {
 				b.WriteString(codeMark)
 				code = append(code, s.text)
@@ -245,7 +247,7 @@ func (d *Dossier) phrase(raw string, bold *bool) phrase {
 	p.markdown = embolden(escapeInline(s))
 	for _, c := range code {
 		p.text = strings.Replace(p.text, codeMark, strings.Map(printable, c), 1)
-		p.markdown = strings.Replace(p.markdown, codeMark, codeSpan(strings.Map(printable, c)), 1)
+		p.markdown = strings.Replace(p.markdown, codeMark, markdown.CodeSpan(strings.Map(printable, c)), 1)
 		p.markdown = strings.ReplaceAll(p.markdown, "`"+codeMark, "` "+codeMark) // spans that touch would merge
 	}
 	p.markdown = escapeStart(p.markdown)

@@ -73,28 +73,6 @@ func escapeStart(s string) string {
 
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
-// ticks returns a run of at least n backticks that code does not hold.
-func ticks(code string, n int) string {
-	for strings.Contains(code, strings.Repeat("`", n)) {
-		n++
-	}
-	return strings.Repeat("`", n)
-}
-
-func codeSpan(code string) string {
-	mark := ticks(code, 1)
-	if len(mark) > 1 {
-		code = " " + code + " "
-	}
-	return mark + code + mark
-}
-
-// codeBlock returns a fenced block and the line end after it.
-func codeBlock(code, language string) string {
-	fence := ticks(code, 3)
-	return fence + language + "\n" + code + "\n" + fence + "\n"
-}
-
 // destination returns address fit for a Markdown link, even in a table, or
 // nothing if it is not that of a web page or a file.
 func destination(address string) string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/forage/forage/internal/dom"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/markdown"
 	"github.com/forage/forage/internal/text/weburl"
 )
 
@@ -17,7 +18,7 @@ import (
 func (r *renderer) appendInline(md []byte, b *dom.Block, omit dom.Style) []byte {
 	runs := r.page.Runs[b.From:b.To]
 	if len(runs) == 0 {
-		return appendCode(md, strings.ReplaceAll(b.Text, "\n", " "))
+		return append(md, markdown.CodeSpan(strings.ReplaceAll(b.Text, "\n", " "))...)
 	}
 	start := func(i int) int {
 		if i == len(runs) {
@@ -74,7 +75,7 @@ func appendStyled(md []byte, s string, from, to int, style dom.Style) []byte {
 	}
 	md = append(append(md, tildes...), stars...)
 	if style&dom.Mono != 0 && words != "" && (len(md) == 0 || md[len(md)-1] != '`') {
-		md = appendCode(md, strings.ReplaceAll(words, "\n", " "))
+		md = append(md, markdown.CodeSpan(strings.ReplaceAll(words, "\n", " "))...)
 	} else {
 		md = appendEscaped(md, words, from == 0 || s[from-1] == '\n')
 	}
@@ -127,31 +128,6 @@ func appendEscaped(md []byte, s string, startsLine bool) []byte {
 		}
 	}
 	return append(md, s[copied:]...)
-}
-
-// backticks returns a run of at least n that is longer than any in code.
-func backticks(code string, n int) string {
-	for run, i := 0, strings.IndexByte(code, '`'); i >= 0 && i < len(code); i++ {
-		if run++; code[i] != '`' {
-			run = 0
-		}
-		n = max(n, run+1)
-	}
-	return strings.Repeat("`", n)
-}
-
-func appendCode(md []byte, code string) []byte {
-	fence := backticks(code, 1)
-	if len(fence) > 1 {
-		code = " " + code + " "
-	}
-	return append(append(append(md, fence...), code...), fence...)
-}
-
-func appendFenced(md []byte, code, language string) []byte {
-	fence := backticks(code, 3)
-	md = append(append(append(md, fence...), language...), '\n')
-	return append(append(append(md, code...), '\n'), fence...)
 }
 
 const maxURL = 2048 // bytes of a link; a longer one stays text

@@ -9,6 +9,7 @@ import (
 
 	"github.com/forage/forage/internal/dom"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/markdown"
 )
 
 const (
@@ -77,7 +78,7 @@ func (r *renderer) block(b *dom.Block) {
 	switch {
 	case node.Pre != 0:
 		block.Kind, block.Level = Code, 0
-		md = appendFenced(md, b.Text, codeLanguage(p, b.Node))
+		md = append(md, markdown.CodeBlock(b.Text, codeLanguage(p, b.Node))...)
 	case block.Level > 0 && len(b.Text) < 400: // a longer one has lost its end tag
 		block.Kind, r.heading = Heading, b.Text
 		md = append(append(md, "######"[:block.Level]...), ' ')

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/markdown"
 )
 
 // readJSON gives a row for each record, with its values beside their names.
@@ -24,7 +25,7 @@ func readJSON(content []byte, url string) *Document {
 	if len(r.blocks) == 0 { // an empty list is an answer too
 		r.blocks = []Block{{Kind: Code, Text: source}}
 	}
-	return &Document{URL: url, Blocks: r.blocks, Markdown: string(appendFenced(nil, source, "json"))}
+	return &Document{URL: url, Blocks: r.blocks, Markdown: markdown.CodeBlock(source, "json")}
 }
 
 // readJSON reads the next value, which is called name. Each object in a list is a record of its own.

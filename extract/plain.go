@@ -6,13 +6,14 @@ import (
 
 	"github.com/forage/forage/internal/reflow"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/markdown"
 )
 
 // Plain reads plain text. Blank lines part its paragraphs, and lines that were
 // wrapped at a margin are joined; lists, logs and code keep their lines.
 func Plain(content, url string) *Document {
 	doc := &Document{URL: url}
-	var markdown strings.Builder
+	var md strings.Builder
 	var lines []string
 	for line := range strings.Lines(text.Clean(content) + "\n\n") {
 		if line = strings.TrimRightFunc(line, unicode.IsSpace); line != "" {
@@ -20,12 +21,12 @@ func Plain(content, url string) *Document {
 		} else if len(lines) > 0 {
 			lines = unwrap(lines)
 			doc.Blocks = appendPlain(doc.Blocks, lines)
-			markdown.WriteString(strings.Join(lines, "\n"))
-			markdown.WriteString("\n\n")
+			md.WriteString(strings.Join(lines, "\n"))
+			md.WriteString("\n\n")
 			lines = lines[:0]
 		}
 	}
-	doc.Markdown = strings.TrimSpace(markdown.String())
+	doc.Markdown = strings.TrimSpace(md.String())
 	if len(doc.Blocks) > 0 && doc.Blocks[0].Kind == Heading {
 		doc.Title = metaLine(doc.Blocks[0].Text)
 	}
@@ -157,7 +158,7 @@ func FromBlocks(blocks []Block, url string) *Document {
 		}
 		switch b.Kind {
 		case Code:
-			md = appendFenced(md, b.Text, "")
+			md = append(md, markdown.CodeBlock(b.Text, "")...)
 			continue
 		case Heading:
 			md = append(append(md, "######"[:min(max(b.Level, 1), 6)]...), ' ')
