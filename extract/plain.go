@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/forage/forage/internal/reflow"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/internal/text/markdown"
+	"github.com/forage/forage/internal/text/reflow"
 )
 
 // Plain reads plain text. Blank lines part its paragraphs, and lines that were

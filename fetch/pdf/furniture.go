@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/forage/forage/internal/reflow"
+	"github.com/forage/forage/internal/text/reflow"
 )
 
 // mark is something about a line that page numbers and running heads have in common from page to page.

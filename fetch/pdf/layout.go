@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/forage/forage/extract"
-	"github.com/forage/forage/internal/reflow"
+	"github.com/forage/forage/internal/text/reflow"
 )
 
 // layout is what the whole file tells of how to read each page.
