@@ -5,6 +5,7 @@ package ui_test
 import (
 	"context"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -23,7 +24,8 @@ func TestRealUI(t *testing.T) {
 	browser := chromium(t)
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"report": testReport, "restart": testRestart, "setbacks": testSetbacks, "thread and history": testHistory, "deep on a phone": testPhone,
-		"outside text": testOutsideText, "first visit": testFirstVisit, "own sources": testOwnSources, "check": testCheck, "markdown": testMarkdown,
+		"outside text": testOutsideText, "first visit": testFirstVisit, "own sources": testOwnSources, "check": testCheck,
+		"long page": testLongPage, "markdown": testMarkdown,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -272,6 +274,22 @@ func testOwnSources(t *testing.T, browser context.Context) {
 	u.paste("[name=blocked]", "127.0.0.1")
 	u.ask("Quick", why)
 	u.ended("no_answer")
+}
+
+func testLongPage(t *testing.T, browser context.Context) {
+	filler := strings.Repeat("Gulls circle above the quay while nets dry in a light wind.\n\n", 2000)
+	file := filepath.Join(t.TempDir(), "log.md")
+	must(t, os.WriteFile(file, []byte("# Harbour log\n\n"+filler+eroding+"\n\n"+filler+"Here the log ends."), 0o600))
+	u := newTab(t, browser, newSite(t, nil).url)
+	u.do(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{file}))
+	u.ask("Quick", why)
+	u.ended("answered")
+	u.click(".margin button", eroding)
+	u.see(".reader mark", eroding)
+	u.until(`Math.abs(document.querySelector(".reader mark").getBoundingClientRect().top - innerHeight / 2) < 200`)
+	u.miss(".reader", "Here the log ends.")
+	u.click(".reader button", "Show the whole text")
+	u.see(".reader", "Here the log ends.")
 }
 
 func testCheck(t *testing.T, browser context.Context) {
