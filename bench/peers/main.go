@@ -1,0 +1,134 @@
+// Peers runs forage, two other research agents and a plain baseline side by
+// side: on one frozen web, with one model, through a proxy that counts tokens.
+//
+//	go run ./peers -forage BINARY -gpt-researcher VENV -local-deep-research VENV DATA/questions
+//
+// Each result is added to a file as it ends, and a second start goes on from
+// there. See ../README.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/forage/forage/bench/internal/dataset"
+	"github.com/forage/forage/bench/internal/frozenweb"
+)
+
+// reserved is how many answerable RealTime QA questions, the last ones, are kept out of tuning.
+const reserved = 100
+
+// The settings.
+const (
+	equalLength = "equal"
+	ownDefaults = "defaults"
+)
+
+type options struct {
+	forage, researcher, deepResearch, judge string // paths
+	ollama, model, embedder                 string
+	setting, only, out, chart               string
+	questions, window, threads              int
+	limit, total                            time.Duration
+}
+
+func main() {
+	log.SetFlags(log.Ltime)
+	var o options
+	path := func(p *string, name, usage string) {
+		flag.Func(name, usage, func(s string) (err error) { *p, err = filepath.Abs(s); return err })
+	}
+	path(&o.forage, "forage", "the forage `binary`")
+	path(&o.researcher, "gpt-researcher", "a Python `environment` with gpt-researcher; the plain baseline runs in it too")
+	path(&o.deepResearch, "local-deep-research", "a Python `environment` with local-deep-research")
+	path(&o.judge, "judge", "a Python `environment` with torch and transformers; without it, no sentence is judged")
+	flag.StringVar(&o.ollama, "ollama", "127.0.0.1:11434", "the `address` of an Ollama that nothing else uses")
+	flag.StringVar(&o.model, "model", "smollm2:360m", "the chat `model`")
+	flag.StringVar(&o.embedder, "embedder", "all-minilm", "the embedding `model`, for a peer that needs one")
+	flag.IntVar(&o.window, "window", 8192, "the context window of every call, in `tokens`")
+	flag.IntVar(&o.threads, "threads", 0, "the model's threads; 0 leaves them to Ollama")
+	flag.StringVar(&o.setting, "setting", equalLength, "equal, for reports of one length, or defaults, for each system's own")
+	flag.StringVar(&o.only, "only", "", "run only the systems with these `names`, parted by commas")
+	flag.IntVar(&o.questions, "n", 10, "how many questions to run; 0 only reports")
+	flag.DurationVar(&o.limit, "cap", 8*time.Minute, "stop a run after this `time`")
+	flag.DurationVar(&o.total, "for", 24*time.Hour, "begin no question after this `time`")
+	flag.StringVar(&o.out, "out", "peers.jsonl", "the `file` of results")
+	flag.StringVar(&o.chart, "chart", "", "draw the results of -setting in this SVG `file`")
+	flag.Parse()
+	if err := o.run(context.Background(), flag.Arg(0)); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (o *options) run(ctx context.Context, folder string) error {
+	if o.setting != equalLength && o.setting != ownDefaults {
+		return errors.New("-setting is equal or defaults")
+	}
+	questions, err := dataset.Load[dataset.Question](folder)
+	if err != nil {
+		return err
+	}
+	questions = slices.DeleteFunc(questions, func(q dataset.Question) bool { return q.Set != "realtimeqa" })
+	questions = questions[max(0, len(questions)-reserved):]
+	results, err := load[result](o.out)
+	if err != nil {
+		return err
+	}
+	if results, err = o.compete(ctx, questions[:min(o.questions, len(questions))], results); err != nil {
+		return err
+	}
+	rows, err := o.score(ctx, questions, results)
+	if err != nil {
+		return err
+	}
+	for _, setting := range []string{equalLength, ownDefaults} {
+		printTables(os.Stdout, setting, rows[setting])
+	}
+	if o.chart == "" {
+		return nil
+	}
+	return os.WriteFile(o.chart, chart(rows[o.setting]), 0o644)
+}
+
+// compete adds the missing results, question by question and every system in turn.
+func (o *options) compete(ctx context.Context, questions []dataset.Question, results []result) ([]result, error) {
+	web, err := frozenweb.Start(questions, "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	defer web.Close()
+	end := time.Now().Add(o.total)
+	for i := 0; i < len(questions) && time.Now().Before(end); i++ {
+		for _, s := range o.systems() {
+			setting := o.setting
+			if s.fixed {
+				setting = ""
+			}
+			done := slices.ContainsFunc(results, func(r result) bool {
+				return r.System == s.name && r.Setting == setting && r.Question == questions[i].ID
+			})
+			if done || s.program == "" || o.only != "" && !slices.Contains(strings.Split(o.only, ","), s.name) {
+				continue
+			}
+			r, err := o.try(ctx, s, web, i, &questions[i])
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", s.name, err)
+			}
+			r.Setting = setting
+			log.Printf("question %d, %s: %.1f s, %d calls %s", i+1, s.name, r.Seconds, len(r.Calls), r.Error)
+			if err := add(o.out, r); err != nil {
+				return nil, err
+			}
+			results = append(results, r)
+		}
+	}
+	return results, nil
+}

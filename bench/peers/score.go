@@ -1,0 +1,167 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/bench/internal/dataset"
+)
+
+// premiseWords is how much of a cited page the judge reads.
+const premiseWords = 120
+
+//go:embed judge.py
+var judgeScript string
+
+// row is one system's runs in one setting.
+type row struct {
+	system string
+	runs   []scored
+}
+
+type scored struct {
+	result
+	gold    bool
+	words   int
+	written int      // sentences by the model
+	cited   [][]pair // for each of those that cites, what it cites; empty if no such page exists
+	// judged and supported count the sentences in cited.
+	judged, supported int
+}
+
+// pair is a question to the judge.
+type pair struct {
+	Premise string `json:"premise"`
+	Claim   string `json:"claim"`
+}
+
+// score reads the reports, and returns the rows of each setting. A row of
+// forage comes twice if it has run on questions that the peers have not.
+func (o *options) score(ctx context.Context, questions []dataset.Question, results []result) (map[string][]row, error) {
+	var runs []scored
+	var pairs []pair
+	for _, r := range results {
+		i := slices.IndexFunc(questions, func(q dataset.Question) bool { return q.ID == r.Question })
+		if i < 0 || r.Model != o.model {
+			return nil, fmt.Errorf("%s has a result for another model or other data: name a new file with -out", o.out)
+		}
+		run := read(r, &questions[i])
+		runs, pairs = append(runs, run), append(pairs, slices.Concat(run.cited...)...)
+	}
+	labels, err := o.label(ctx, pairs)
+	if err != nil {
+		return nil, err
+	}
+	for i := range runs {
+		runs[i].tally(labels)
+	}
+	return map[string][]row{equalLength: o.rows(equalLength, runs), ownDefaults: o.rows(ownDefaults, runs)}, nil
+}
+
+// rows compares the systems on the questions that all of them have run.
+func (o *options) rows(setting string, runs []scored) []row {
+	var rows, more []row
+	tried, peers := map[string]int{}, false
+	for _, s := range o.systems() {
+		own := row{system: s.name}
+		for _, run := range runs {
+			if run.System == s.name && (run.Setting == setting || s.fixed) {
+				own.runs = append(own.runs, run)
+				tried[run.Question]++
+			}
+		}
+		if own.runs != nil {
+			rows, peers = append(rows, own), peers || !s.fixed
+		}
+	}
+	if !peers && setting != o.setting {
+		return nil
+	}
+	for i, all := range rows {
+		rows[i].runs = slices.DeleteFunc(slices.Clone(all.runs), func(run scored) bool { return tried[run.Question] < len(rows) })
+		if len(rows[i].runs) < len(all.runs) && setting == o.setting {
+			more = append(more, row{all.system + everyRun, all.runs})
+		}
+	}
+	return slices.DeleteFunc(append(rows, more...), func(r row) bool { return len(r.runs) == 0 })
+}
+
+const everyRun = ", every run"
+
+func read(r result, q *dataset.Question) scored {
+	run := scored{result: r}
+	for _, s := range r.sentences() {
+		words := len(strings.Fields(s.Text))
+		run.words += words
+		run.gold = run.gold || q.AnsweredBy(s.Text)
+		if r.Quoted || words < minWords {
+			continue
+		}
+		if run.written++; len(s.Cites) == 0 {
+			continue
+		}
+		var pairs []pair
+		for _, url := range s.Cites {
+			if i, ok := r.Pages[url]; ok {
+				pairs = append(pairs, pair{window(q.Pages[i].Title+".\n"+q.Pages[i].Text, s.Text, premiseWords), s.Text})
+			}
+		}
+		run.cited = append(run.cited, pairs)
+	}
+	return run
+}
+
+// tally counts a sentence as supported if any page that it cites entails it.
+func (s *scored) tally(labels map[pair]string) {
+	for _, pairs := range s.cited {
+		if slices.ContainsFunc(pairs, func(p pair) bool { return labels[p] == "" }) {
+			continue
+		}
+		if s.judged++; slices.ContainsFunc(pairs, func(p pair) bool { return labels[p] == "entailment" }) {
+			s.supported++
+		}
+	}
+}
+
+// label has the judge label the pairs that it has not seen. It keeps its labels beside the results.
+func (o *options) label(ctx context.Context, pairs []pair) (map[pair]string, error) {
+	path := strings.TrimSuffix(o.out, ".jsonl") + ".labels.jsonl"
+	labels, err := loadLabels(path)
+	if err != nil || o.judge == "" {
+		return labels, err
+	}
+	var input bytes.Buffer
+	for _, p := range pairs {
+		if _, seen := labels[p]; !seen {
+			labels[p] = ""
+			_ = json.NewEncoder(&input).Encode(p)
+		}
+	}
+	if input.Len() > 0 {
+		cmd := exec.CommandContext(ctx, python(o.judge), "-c", judgeScript, path)
+		cmd.Stdin, cmd.Stderr = &input, os.Stderr
+		if err := cmd.Run(); err != nil {
+			return nil, fmt.Errorf("the judge: %w", err)
+		}
+	}
+	return loadLabels(path)
+}
+
+func loadLabels(path string) (map[pair]string, error) {
+	lines, err := load[struct {
+		pair
+		Label string `json:"label"`
+	}](path)
+	labels := map[pair]string{}
+	for _, line := range lines {
+		labels[line.pair] = line.Label
+	}
+	return labels, err
+}
