@@ -16,7 +16,7 @@ const (
 	maxSections     = 5
 	findingSources  = 3    // of a section
 	findingChars    = 1500 // of one source's passages
-	findingTokens   = 90
+	findingTokens   = 70
 	summaryChars    = 1500
 	summaryTokens   = 140
 	// sectionBudget is about what a section costs in tokens, with its findings.
@@ -41,7 +41,7 @@ func (r *run) deep(ctx context.Context) (outcome, error) {
 		return r.compose(ctx, topic{question: r.subject()}, docs, size)
 	}
 	whole := passage.Select(ctx, docs, passage.Query{Question: r.subject(), Chars: r.share(summaryChars, len(sides))})
-	summary := task{r.req.Question, docs, whole.Passages, summaryForm, summaryTokens}
+	summary := task{question: r.req.Question, docs: docs, passages: whole.Passages, form: proseForm, reply: summaryTokens}
 	if !whole.Answers {
 		return summary.unanswered(ctx), nil
 	}
@@ -84,7 +84,7 @@ func (r *run) assign(ctx context.Context, sides []string, docs []*extract.Docume
 		if !selection.Answers {
 			unanswered = append(unanswered, side)
 		} else if len(fresh) > 0 {
-			tasks = append(tasks, task{side, docs, fresh, size.form, size.reply})
+			tasks = append(tasks, task{question: side, docs: docs, passages: fresh, form: size.form, reply: size.reply})
 			for _, p := range fresh {
 				taken[p.Best] = true
 			}
@@ -148,7 +148,7 @@ func (r *run) findings(ctx context.Context, t task) []passage.Passage {
 	}
 	useful := map[string]bool{t.passages[0].Text: true}
 	for _, source := range sources[:min(len(sources), findingSources)] {
-		one, chars := task{t.question, []*extract.Document{source}, nil, findingForm, findingTokens}, 0
+		one, chars := task{question: t.question, docs: []*extract.Document{source}, form: proseForm, reply: findingTokens}, 0
 		for _, p := range t.passages {
 			if size := len([]rune(p.Text)); p.Doc == source && chars+size <= findingChars {
 				one.passages, chars = append(one.passages, p), chars+size

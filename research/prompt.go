@@ -13,16 +13,29 @@ import (
 // Every token of a prompt is time on a CPU, and small models follow best what
 // they read last. So the prompts are short, and the evidence comes first.
 
-// The forms that the writer is asked for.
+// form is a shape of answer: the order that asks for it, and what it gives for
+// exampleSources. Small models ignore an order, and follow an example.
+type form struct{ order, example string }
+
 const (
-	quickForm    = "Answer in one or two full sentences."
-	standardForm = "Begin with the direct answer in one full sentence. Then give the key findings as 3 to 6 bullet points."
-	sectionForm  = "Answer in one paragraph of 3 to 5 sentences."
-	findingForm  = "List the facts that help to answer, in at most 3 sentences."
-	summaryForm  = "Give the overall answer in 2 or 3 sentences."
+	writerRole     = "Answer from the sources only, keeping close to their words. If they do not answer, say: The sources do not say."
+	exampleSources = `Sources:
+[1] Harbour news
+The new ferry will start on 3 May. It carries 200 cars. The cafe has closed.
+
+[2] Port guide
+The ferry crossing takes 40 minutes.
+
+Question: When does the new ferry start?`
+	exampleAnswer = "The new ferry starts on 3 May."
 )
 
-const writerRole = "You answer questions using only the numbered sources. After each sentence, cite its source like [1]. If the sources do not hold the answer, say only: The sources do not say."
+var (
+	quickForm    = form{"Give the answer", exampleAnswer}
+	standardForm = form{"Give the answer, then the key findings", exampleAnswer + "\n\n- The ferry carries 200 cars.\n- The ferry crossing takes 40 minutes."}
+	// proseForm is for the findings, the sections and the summary of a deep report.
+	proseForm = form{"Give the facts that answer it, as one paragraph", exampleAnswer + " The ferry carries 200 cars, and the crossing takes 40 minutes."}
+)
 
 func ask(prompt string) []llm.Message { return []llm.Message{{Role: llm.User, Content: prompt}} }
 
@@ -34,24 +47,30 @@ func (r *run) planPrompt() string {
 }
 
 func (r *run) outlinePrompt() string {
-	return fmt.Sprintf("%s\n%s\nSplit it into %d shorter questions about different sides of it, in %s. Each names its subject. Reply as JSON: {\"questions\":[...]}",
+	return fmt.Sprintf("%s\n%s\nSplit it into %d shorter questions about different sides of it, in %s. Each names its subject. Reply as one line of JSON: {\"questions\":[\"...\",\"...\"]}",
 		r.today(), r.asked(r.req.Question), outlineSections, r.language())
 }
 
 func (r *run) gapPrompt(question string, tried []string) string {
-	return fmt.Sprintf("%s\nQuestion: %s\nThese searches found too little: %s\nWrite 2 short web search queries in other words. Reply as JSON: {\"queries\":[...]}",
+	return fmt.Sprintf("%s\nQuestion: %s\nThese searches found too little: %s\nWrite 2 short web search queries in other words. Reply as one line of JSON: {\"queries\":[\"...\",\"...\"]}",
 		r.today(), question, strings.Join(tried, "; "))
 }
 
-func (r *run) writePrompt(question, evidence, form string) []llm.Message {
-	orders := []string{form, "Write in " + r.language() + "."}
-	if form != findingForm && r.req.Instruction != "" {
-		orders = append(orders, "Above all: "+r.req.Instruction)
+// writePrompt leaves out the example where the user's instruction sets the form.
+func (r *run) writePrompt(t task, evidence string) []llm.Message {
+	messages := []llm.Message{{Role: llm.System, Content: writerRole}}
+	order := t.form.order + ", in " + r.language() + "."
+	if t.instruction == "" {
+		messages = append(messages,
+			llm.Message{Role: llm.User, Content: exampleSources + "\n" + t.form.order + "."},
+			llm.Message{Role: llm.Assistant, Content: t.form.example})
+	} else {
+		order += " Above all: " + t.instruction
 	}
-	return []llm.Message{
-		{Role: llm.System, Content: writerRole + " " + r.today()},
-		{Role: llm.User, Content: fmt.Sprintf("Sources:\n%s\n\n%s\n%s", strings.TrimSpace(evidence), r.asked(question), strings.Join(orders, " "))},
-	}
+	return append(messages, llm.Message{
+		Role:    llm.User,
+		Content: fmt.Sprintf("%s\nSources:\n%s\n\n%s\n%s", r.today(), strings.TrimSpace(evidence), r.asked(t.question), order),
+	})
 }
 
 // asked puts a question after the one that it follows up. The earlier answer

@@ -106,11 +106,11 @@ type size struct {
 	sources  int
 	evidence int // characters
 	reply    int // tokens
-	form     string
+	form     form
 }
 
 var sizes = map[Depth]size{
 	Quick:    {sources: 5, evidence: 2000, reply: 160, form: quickForm},
-	Standard: {sources: 15, evidence: 4500, reply: 450, form: standardForm},
-	Deep:     {sources: 10, evidence: 3000, reply: 300, form: sectionForm},
+	Standard: {sources: 15, evidence: 4000, reply: 400, form: standardForm},
+	Deep:     {sources: 10, evidence: 2400, reply: 260, form: proseForm},
 }

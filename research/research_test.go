@@ -183,7 +183,7 @@ func TestPromptFitsTheWindow(t *testing.T) {
 		t.Fatalf("%d calls; report:\n%s", len(requests), report.Markdown)
 	}
 	for _, evidence := range report.Evidence {
-		wantText(t, requests[len(requests)-1].Messages[1].Content, strings.Split(evidence.Text, "\n")[0])
+		wantText(t, requests[len(requests)-1].Messages[3].Content, strings.Split(evidence.Text, "\n")[0])
 	}
 }
 

@@ -18,7 +18,9 @@ const (
 	previewQuotes = 3
 	// instructedTokens is the room for a reply whose length the user may have set.
 	instructedTokens = 1200
-	rateEvery        = 500 * time.Millisecond
+	// judgeBillions is the size under which a model's "the sources do not say" is not believed.
+	judgeBillions = 1
+	rateEvery     = 500 * time.Millisecond
 )
 
 var errNoRoom = errors.New("the model's context window is too small for the evidence")
@@ -28,8 +30,10 @@ type task struct {
 	question string
 	docs     []*extract.Document
 	passages []passage.Passage // best first
-	form     string
+	form     form
 	reply    int // tokens
+
+	instruction string // the user's
 }
 
 // dossier leaves out the snippets that gave no evidence, as they are no sources.
@@ -58,7 +62,7 @@ func (r *run) evidenceChars(s size) int { return cmp.Or(r.req.EvidenceChars, s.e
 func (r *run) compose(ctx context.Context, t topic, docs []*extract.Document, s size) (outcome, error) {
 	stage(ctx, "select")
 	selection := passage.Select(ctx, docs, passage.Query{Question: t.question, Also: t.also, Chars: r.evidenceChars(s), Embedder: r.Embedder})
-	work := task{r.req.Question, docs, selection.Passages, s.form, s.reply}
+	work := task{question: r.req.Question, docs: docs, passages: selection.Passages, form: s.form, reply: s.reply}
 	if !selection.Answers {
 		return work.unanswered(ctx), nil
 	}
@@ -81,9 +85,9 @@ func (r *run) write(ctx context.Context, t task) outcome {
 	if r.Model == nil {
 		return t.quote(ctx)
 	}
-	_, _ = r.loaded.wait() // so that it is named first; draft meets any error
+	info, _ := r.loaded.wait() // draft meets any error
 	stage(ctx, "write")
-	if r.req.Instruction != "" {
+	if t.instruction = r.req.Instruction; t.instruction != "" {
 		t.reply = instructedTokens
 	}
 	limited, cancel := r.within(ctx, 1)
@@ -109,7 +113,7 @@ func (r *run) write(ctx context.Context, t task) outcome {
 		return outcome{Answer: draft.Answer(), docs: t.docs, answered: true}
 	case err != nil:
 		event.Warn(ctx, "the sources are quoted, as the model could not write: %v", err)
-	case draft.Declined():
+	case draft.Declined() && (info.Billions == 0 || info.Billions >= judgeBillions):
 		return outcome{Answer: draft.Answer(), docs: t.docs}
 	case draft.Answer().LeftOut() == 0:
 		event.Warn(ctx, "the sources are quoted, as the model wrote no answer")
@@ -147,7 +151,7 @@ func (r *run) fit(t task, window int) (*cite.Dossier, llm.Request, error) {
 	}
 	for len(t.passages) > 0 {
 		dossier := t.dossier()
-		request := llm.Request{Messages: r.writePrompt(t.question, dossier.Prompt(), t.form), MaxTokens: min(t.reply, room/3)}
+		request := llm.Request{Messages: r.writePrompt(t, dossier.Prompt()), MaxTokens: min(t.reply, room/3)}
 		over := cost(request) - room
 		if over <= 0 {
 			return dossier, request, nil
