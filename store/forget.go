@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/forage/forage/fetch"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/internal/text/weburl"
 )
@@ -93,6 +94,9 @@ func addVisits(t tx, id string, urls []string) error {
 	urls = slices.DeleteFunc(append(known, urls...), func(url string) bool { return !weburl.Is(url) })
 	if err != nil || len(urls) == 0 {
 		return err
+	}
+	for i, url := range urls {
+		urls[i] = fetch.Redact(url) // a step may name a page with its password
 	}
 	slices.Sort(urls)
 	return t.exec(`INSERT INTO visits (entry, urls) VALUES ($1, $2) ON CONFLICT (entry) DO UPDATE SET urls = $2`,

@@ -73,6 +73,16 @@ func TestForgetLeavesNoText(t *testing.T) {
 	same(t, "runs whose text is in the file", len(left), kept)
 }
 
+func TestAFinishedRunKeepsNoPassword(t *testing.T) {
+	s := open(t, inFolder(t.TempDir()))
+	check(s.Begin(ctx, research.Request{ID: "run1"}))
+	check(s.SaveStep(ctx, "run1", "read https://ada:hunter2@example.org/wiki", nil))
+	saveRun(s, "run1", "Who keeps lighthouses?", "Keepers do.")
+	var urls string
+	check(must(s.DB(ctx)).QueryRow("SELECT urls FROM visits").Scan(&urls))
+	same(t, "visits", urls, "https://example.org/wiki")
+}
+
 func TestReadingCreatesNothing(t *testing.T) {
 	dir := t.TempDir()
 	s := open(t, inFolder(dir))
