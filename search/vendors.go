@@ -31,14 +31,14 @@ func (s *service) results(r reply, items []item) ([]Result, error) {
 	var results []Result
 	for _, it := range items {
 		result := Result{Title: it.Title, URL: cmp.Or(it.URL, it.Link), Snippet: cmp.Or(it.Snippet, it.Content, it.Description)}
-		if highlights, ok := it.Highlights.([]any); ok && result.Snippet == "" {
-			for _, h := range highlights {
-				if h, ok := h.(string); ok {
-					result.Snippet += h + " "
-				}
+		highlights, _ := it.Highlights.([]any)
+		var parts []string
+		for _, h := range highlights {
+			if h, ok := h.(string); ok {
+				parts = append(parts, h)
 			}
 		}
-		result.Snippet = cmp.Or(result.Snippet, it.Text)
+		result.Snippet = cmp.Or(result.Snippet, strings.Join(parts, " "), it.Text)
 		for _, d := range []any{it.PublishedDate, it.SnakeDate, it.Published, it.PageAge, it.Date} {
 			if d, ok := d.(string); ok && result.Published.IsZero() {
 				result.Published = date(d)
