@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 const (
@@ -72,7 +73,7 @@ func linkBare(s string) string {
 
 // mark returns the mark of a citation. Links to parts of one page cite that page.
 func mark(url string) string {
-	if isWeb(url) || strings.HasPrefix(url, "file:") {
+	if weburl.Is(url) || strings.HasPrefix(url, "file:") {
 		url, _, _ = strings.Cut(url, "#")
 	}
 	return markStart + url + markEnd

@@ -12,6 +12,7 @@ import (
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/fetch"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // parallel is how many pages are fetched at once.
@@ -26,7 +27,7 @@ func Markdown(ctx context.Context, fetcher fetch.Fetcher, markdown string) (*Res
 		return nil, err
 	}
 	result, err := follow(ctx, statements, func(ctx context.Context, url string) (func() *source, error) {
-		if !isWeb(url) {
+		if !weburl.Is(url) {
 			return nil, errors.New("it is no web address, and a link is never read from disk")
 		}
 		doc, err := fetcher.Fetch(ctx, fetch.Request{URL: url, Origin: fetch.Asked})
@@ -130,7 +131,7 @@ func (l *cited) check(ctx context.Context, statements []statement, open opener, 
 }
 
 func (l *cited) shown() string {
-	if isWeb(l.url) {
+	if weburl.Is(l.url) {
 		return text.Line(fetch.Redact(l.url))
 	}
 	return text.Shorten(text.Line(l.url), 200)

@@ -10,6 +10,7 @@ import (
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/judge"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // source is what a claim is checked against: a page, or passages of one.
@@ -84,7 +85,7 @@ func conclude(claim judge.Claim, findings []finding, dead []DeadLink) Claim {
 	if len(findings) == 0 {
 		c := Claim{Claim: claim.Text, Verdict: cite.Unsupported, Reason: "it cites nothing"}
 		if len(dead) > 0 {
-			if c.Reason = "its source could not be read: " + dead[0].Reason; isWeb(dead[0].URL) {
+			if c.Reason = "its source could not be read: " + dead[0].Reason; weburl.Is(dead[0].URL) {
 				c.URL = dead[0].URL
 			}
 		}
@@ -105,9 +106,4 @@ func conclude(claim judge.Claim, findings []finding, dead []DeadLink) Claim {
 		best.Reason += "; another source that it cites could not be read"
 	}
 	return best
-}
-
-func isWeb(url string) bool {
-	scheme, _, _ := strings.Cut(url, "://")
-	return strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https")
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/weburl"
 	"github.com/forage/forage/research"
 )
 
@@ -134,7 +135,7 @@ func (p *page) citations(s cite.Sentence) (list []*citation) {
 		at := slices.IndexFunc(list, func(c *citation) bool { return c.N == source.N })
 		if at < 0 {
 			c := &citation{Source: source, Page: passage.Page}
-			if link := p.Link(s, i); strings.HasPrefix(strings.ToLower(link), "http") { // a path means nothing to another reader
+			if link := p.Link(s, i); weburl.Is(link) { // a path means nothing to another reader
 				c.Link = link
 			}
 			c.Title = text.Shorten(text.Line(cmp.Or(c.Title, c.URL[strings.LastIndexByte(c.URL, '/')+1:], c.URL)), 120)

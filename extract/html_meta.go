@@ -13,6 +13,7 @@ import (
 	"github.com/forage/forage/internal/dom"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/internal/text/dates"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // linkedData is what a page's JSON-LD says of it.
@@ -56,7 +57,7 @@ func describePage(p *dom.Page, doc *Document, links *linker) linkedData {
 	}
 	doc.Language = languageTag(cmp.Or(p.Language, first("content-language", "og:locale", "dc.language"), data.language))
 	doc.Canonical = cmp.Or(doc.Canonical, links.resolve(first("og:url")))
-	if target := links.resolve(refreshTarget(first("refresh"))); strings.HasPrefix(target, "http") && target != doc.URL {
+	if target := links.resolve(refreshTarget(first("refresh"))); weburl.Is(target) && target != doc.URL {
 		doc.Refresh = target
 	}
 	return data
