@@ -5,8 +5,6 @@ package audit
 
 import (
 	"errors"
-	"regexp"
-	"sync"
 
 	"github.com/forage/forage/cite"
 )
@@ -58,8 +56,3 @@ type Result struct {
 }
 
 func newResult() *Result { return &Result{Claims: []Claim{}, DeadLinks: []DeadLink{}} }
-
-// pattern compiles a regular expression when it is first used.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}

@@ -61,10 +61,10 @@ type document struct {
 const address = `https?://[^\s\x00-\x1f<>"\[\]|，。；、（）【】「」“”]+`
 
 var (
-	frontMatterPattern = pattern(`\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+---\n`)
-	wrapperPattern     = pattern(`(?s)\A\s*\x60{3,}(?:markdown|md)\n(.*\n)\x60{3,}\s*\z`) // models fence whole answers
-	addressPattern     = pattern(`^(?i)` + address)
-	tagPattern         = pattern(`(?is)^<(/?\w+)(?:.*?\shref\s*=\s*["']?([^"'\s>]+))?`)
+	frontMatterPattern = text.Pattern(`\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+---\n`)
+	wrapperPattern     = text.Pattern(`(?s)\A\s*\x60{3,}(?:markdown|md)\n(.*\n)\x60{3,}\s*\z`) // models fence whole answers
+	addressPattern     = text.Pattern(`^(?i)` + address)
+	tagPattern         = text.Pattern(`(?is)^<(/?\w+)(?:.*?\shref\s*=\s*["']?([^"'\s>]+))?`)
 )
 
 // withinReason refuses what the Markdown parser would take quadratic time over.
@@ -147,7 +147,7 @@ func (d *document) walk(node ast.Node, b block) {
 	}
 }
 
-var itemNumberPattern = pattern(`(\d+)[.)]\s*$`)
+var itemNumberPattern = text.Pattern(`(\d+)[.)]\s*$`)
 
 // itemNumber returns the number that a list item was typed with, as a list of
 // sources may skip some. Where all are typed alike, it is the one that is shown.

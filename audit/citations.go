@@ -21,25 +21,25 @@ const (
 )
 
 var (
-	linkPattern    = pattern(anyLink)
-	barePattern    = pattern(anyLink + `|(?i:` + address + `)`)
-	numberPattern  = pattern(`^\[?\^?\d{1,3}\]?$`)
-	bracketPattern = pattern(bracket)
-	markerPattern  = pattern(marker)
-	citingPattern  = pattern(anyLink + `|` + anyMark + `|` + marker + `|[.,][1-9]\d{0,2}\b`)
-	rangePattern   = pattern(`(\d+)(?:\s*[–-]\s*\^?(\d+))?`)
+	linkPattern    = text.Pattern(anyLink)
+	barePattern    = text.Pattern(anyLink + `|(?i:` + address + `)`)
+	numberPattern  = text.Pattern(`^\[?\^?\d{1,3}\]?$`)
+	bracketPattern = text.Pattern(bracket)
+	markerPattern  = text.Pattern(marker)
+	citingPattern  = text.Pattern(anyLink + `|` + anyMark + `|` + marker + `|[.,][1-9]\d{0,2}\b`)
+	rangePattern   = text.Pattern(`(\d+)(?:\s*[–-]\s*\^?(\d+))?`)
 
 	// asidePattern matches links that stand apart from the sentence: in brackets, or after "Source:".
-	asidePattern = pattern(`[(（\[]\s*` + seeAlso + `?(?:` + anyLink + `(?:[\s,;，；、]|and |\b\d{4}\b|n\.d\.)*)+[)）\]]` +
+	asidePattern = text.Pattern(`[(（\[]\s*` + seeAlso + `?(?:` + anyLink + `(?:[\s,;，；、]|and |\b\d{4}\b|n\.d\.)*)+[)）\]]` +
 		`|(?i:` + sourceWords + `)[:：]\s*(?:` + anyLink + `(?:[,;，；、]|\s*and)?\s*)+`)
 	// trailPattern matches links that follow a block's last sentence.
-	trailPattern = pattern(`[.!?。！？]["”’)]?(?:[\s,;]*` + anyLink + `)+[\s.]*$`)
+	trailPattern = text.Pattern(`[.!?。！？]["”’)]?(?:[\s,;]*` + anyLink + `)+[\s.]*$`)
 	// namePattern matches a link's label that only names the link.
-	namePattern = pattern(`(?i)^[\[(]?(?:(?:` + sourceWords + `|link|ref|pdf|read more)(?: ?\d+)?|https?://\S+|www\.\S+|[^\pL\pN]*)[\])]?$`)
+	namePattern = text.Pattern(`(?i)^[\[(]?(?:(?:` + sourceWords + `|link|ref|pdf|read more)(?: ?\d+)?|https?://\S+|www\.\S+|[^\pL\pN]*)[\])]?$`)
 	// runPattern matches a run of citations with what frames it, and forage's own notes after it.
-	runPattern = pattern(`\s*(?:[(（\[^]\s*` + seeAlso + `?(?:` + anyMark + `[\s,;，；、]*)+[)）\]^]|(?i:` + sourceWords + `[:：]\s*)?` +
+	runPattern = text.Pattern(`\s*(?:[(（\[^]\s*` + seeAlso + `?(?:` + anyMark + `[\s,;，；、]*)+[)）\]^]|(?i:` + sourceWords + `[:：]\s*)?` +
 		anyMark + `(?:[\s,;，；、]*` + anyMark + `)*)(?: \((?:unclear|snippet)\))*`)
-	markPattern = pattern(anyMark)
+	markPattern = text.Pattern(anyMark)
 )
 
 // replace is like ReplaceAllStringFunc, but also shows fn the text on either side of each match.

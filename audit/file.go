@@ -17,6 +17,7 @@ import (
 
 	"github.com/forage/forage/fetch"
 	"github.com/forage/forage/internal/charset"
+	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/research"
 )
 
@@ -64,8 +65,8 @@ func firstLine(in *bufio.Reader) (read []byte, _ error) {
 }
 
 var (
-	objectPattern = pattern(`^\s*\{\s*(?:["'}]|$)`)
-	arrayPattern  = pattern(`^\s*\[\s*\{\s*"`)
+	objectPattern = text.Pattern(`^\s*\{\s*(?:["'}]|$)`)
+	arrayPattern  = text.Pattern(`^\s*\[\s*\{\s*"`)
 )
 
 // isClaims reports whether a first line opens JSON Lines, and not a report's JSON.
@@ -104,7 +105,7 @@ func checkWhole(ctx context.Context, fetcher fetch.Fetcher, r io.Reader, first [
 	return Markdown(ctx, fetcher, string(decode(content)))
 }
 
-var pagePattern = pattern(`^(?i)\s*<(?:!doctype|html)`)
+var pagePattern = text.Pattern(`^(?i)\s*<(?:!doctype|html)`)
 
 func isForeign(content []byte) bool {
 	start := content[:min(len(content), 512)]

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/forage/forage/internal/text"
 )
 
 // entry is a reference in a list of sources.
@@ -16,15 +18,15 @@ const sourceWords = `(?:sources?|references?|citations?|(?:foot|end)notes?|bibli
 	`quellen?|literatur|références|fuentes?|referencias|fonti|fontes?|referências|источники?|参考(?:文献|资料|資料|链接)?|来源|出典)`
 
 var (
-	titlePattern = pattern(`(?i)^[^\pL]*(?:(?:list of|key|cited|all|primary) )?` + sourceWords +
+	titlePattern = text.Pattern(`(?i)^[^\pL]*(?:(?:list of|key|cited|all|primary) )?` + sourceWords +
 		`(?: (?:used|cited|consulted|list|(?:and|&) ` + sourceWords + `))?[^\pL]*$`)
 
 	// labelPattern matches the start of a reference: "[1]", "[^1]:", "(1)", "1.", "1 |", "¹" and the like.
-	labelPattern = pattern(`^\s*(?:[\[【]\^?([\w-]{1,20})[\]】]|\((\d{1,3})\)|(\d{1,3})(?:[.):]\s|、| \| | [-–—] )|\^(\d{1,3})\^|([⁰¹²³⁴-⁹]{1,3})|` +
+	labelPattern = text.Pattern(`^\s*(?:[\[【]\^?([\w-]{1,20})[\]】]|\((\d{1,3})\)|(\d{1,3})(?:[.):]\s|、| \| | [-–—] )|\^(\d{1,3})\^|([⁰¹²³⁴-⁹]{1,3})|` +
 		linkStart + `\[?(\d{1,3})\]?` + linkTarget + `)`)
 
-	numberedLinkPattern = pattern(linkStart + `\[?\d{1,3}\]?` + linkTarget)
-	embeddedPattern     = pattern(`\p{Ll} ` + linkStart + `[^\x02]+` + linkTarget + `[^\x03]*` + linkEnd + `[.,]? \pL`) // a link amid prose
+	numberedLinkPattern = text.Pattern(linkStart + `\[?\d{1,3}\]?` + linkTarget)
+	embeddedPattern     = text.Pattern(`\p{Ll} ` + linkStart + `[^\x02]+` + linkTarget + `[^\x03]*` + linkEnd + `[.,]? \pL`) // a link amid prose
 )
 
 // findReferences tells the list of sources from the text, and notes each reference's address.

@@ -121,8 +121,8 @@ func recheck(ctx context.Context, report *research.Report, markdown string, text
 }
 
 var (
-	headerPattern   = pattern(`(?m)^\| (.*) \|\n\| ---`)
-	fragmentPattern = pattern(`#[^\s()]*\)`)
+	headerPattern   = text.Pattern(`(?m)^\| (.*) \|\n\| ---`)
+	fragmentPattern = text.Pattern(`#[^\s()]*\)`)
 )
 
 // showsRecord reports whether a report's Markdown has its sentences as they were checked.

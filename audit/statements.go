@@ -135,7 +135,7 @@ func (b *block) statements(marked string) (statements []statement, loose []strin
 	return nil, loose
 }
 
-var debrisPattern = pattern(`^(?:\[…\] |[|,;] )+|( \|)+$| ([.,;])$|([.!?]) ?\.$`)
+var debrisPattern = text.Pattern(`^(?:\[…\] |[|,;] )+|( \|)+$| ([.,;])$|([.!?]) ?\.$`)
 
 // plain returns a statement as a reader sees it, less what its citations left behind.
 func plain(s string) string {

@@ -1,5 +1,7 @@
 package cite
 
+import "github.com/forage/forage/internal/text"
+
 // What small models write besides claims. A miss here is safe: the sentence is
 // then checked like any other.
 
@@ -7,14 +9,14 @@ const theSources = `(?:sources?|passages?|excerpts?|texts?|context|documents?|ev
 
 var (
 	// referencesPattern matches the title of a list of sources.
-	referencesPattern = pattern(`(?i)^(?:(?:list of |cited )?(?:sources?|references?|citations?|footnotes?)(?: (?:used|cited|consulted))?|bibliography|works cited|further reading|` +
+	referencesPattern = text.Pattern(`(?i)^(?:(?:list of |cited )?(?:sources?|references?|citations?|footnotes?)(?: (?:used|cited|consulted))?|bibliography|works cited|further reading|` +
 		`quellen?|literatur|références|fuentes|referencias|fonti|fontes|referências|источники|参考(?:文献|资料|資料)?|来源|出典)\s*[:：]?$`)
 
 	// asidePattern matches a line that names a source, or repeats the prompt.
-	asidePattern = pattern(`(?i)^(?:\[\^?\w{1,3}\]:\s*(?:<?\w+://|$)|\[\^\w+\]:|[*_]*(?:sources?|references?|citations?|question|url)[*_]*:[*_]*\s+[^\s*])`)
+	asidePattern = text.Pattern(`(?i)^(?:\[\^?\w{1,3}\]:\s*(?:<?\w+://|$)|\[\^\w+\]:|[*_]*(?:sources?|references?|citations?|question|url)[*_]*:[*_]*\s+[^\s*])`)
 
 	// chatterPattern matches a preamble or a sign-off.
-	chatterPattern = pattern(`(?i)^(?:` +
+	chatterPattern = text.Pattern(`(?i)^(?:` +
 		`(?:sure|certainly|of course|okay|ok|absolutely|great question|good question|thanks?(?: you)?)[.!,]*$` +
 		`|(?:(?:sure|certainly|of course|okay)[,!] )?(?:here(?:'s|’s| is| are)|below (?:is|are)|the following is) (?:(?:a|an|the|my|your|some) )?(?:\w+ ){0,2}(?:answer|report|summary|overview|response|findings|breakdown|points|details|information|what)\b` +
 		`|(?:i )?hope (?:this|that)|(?:please )?(?:let me know|feel free)|if you (?:have|need|want|would like) (?:any |to know )?(?:more|other|further|additional)` +
@@ -23,7 +25,7 @@ var (
 		`|this (?:answer|report|response|summary|information) (?:is|was|will|provides|comes|can be found)\b)`)
 
 	// declinePattern matches a sentence which says that the sources do not answer.
-	declinePattern = pattern(`(?i)` +
+	declinePattern = text.Pattern(`(?i)` +
 		`\b` + theSources + `(?: provided| given| above)? (?:do(?:es)?(?: not|n['’]t)|did not|fails? to) (?:\w+ly )?(?:say|mention|provide|contain|specify|state|answer|include|give|address|tell|discuss|cover|offer|indicate (?:wh|how))` +
 		`|\b(?:no|not enough|insufficient) (?:\w+ )?(?:information|mention|answer)\b.*\b(?:` + theSources + `|provided|given|to answer)\b` +
 		`|^there is no (?:\w+ )?(?:information|mention)\b` +
@@ -35,13 +37,13 @@ var (
 		`|(?:资料|来源)中?(?:没有|并未|未)(?:提|说)`)
 
 	// yesNoPattern matches an answer that has no words to check.
-	yesNoPattern = pattern(`(?i)^[\s*]*(?:yes|no|true|false|ja|nein|oui|non|sí|sì|sim|não|да|нет|是的?|不是|否|はい|いいえ)[\s*.!。]*$`)
+	yesNoPattern = text.Pattern(`(?i)^[\s*]*(?:yes|no|true|false|ja|nein|oui|non|sí|sì|sim|não|да|нет|是的?|不是|否|はい|いいえ)[\s*.!。]*$`)
 
 	// connectivePattern matches an opening that ties a sentence to the one before.
-	connectivePattern = pattern(`^(?:However|Moreover|Furthermore|Additionally|In addition|Also|Therefore|Thus|Hence|As a result|Consequently|` +
+	connectivePattern = text.Pattern(`^(?:However|Moreover|Furthermore|Additionally|In addition|Also|Therefore|Thus|Hence|As a result|Consequently|` +
 		`Nevertheless|Nonetheless|In contrast|By contrast|On the other hand|Similarly|Likewise|Meanwhile|Instead|For example|For instance|Then|Later|Still), |^(?:But|And|Yet|So) `)
 
 	// pronounPattern matches an opening that refers to the sentence before.
-	pronounPattern = pattern(`^(?:It|Its|He|His|She|Her|They|Their|This|That|These|Those|Such|Both|The (?:former|latter)|` +
+	pronounPattern = text.Pattern(`^(?:It|Its|He|His|She|Her|They|Their|This|That|These|Those|Such|Both|The (?:former|latter)|` +
 		`Er|Sie|Dies\w*|Il|Elle|Ils|Cela|Esto|Ella)\b|^[他她它这這]`)
 )

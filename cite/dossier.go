@@ -82,7 +82,7 @@ func label(doc *extract.Document) string {
 	return strings.TrimSpace(s)
 }
 
-var falseLabelPattern = pattern(`(?m)^\s*\[(\d+)\]`)
+var falseLabelPattern = text.Pattern(`(?m)^\s*\[(\d+)\]`)
 
 // Prompt returns the evidence as the writer sees it: under one "[n] title (date)"
 // line for each source, best first, its passages in their own order. A passage's

@@ -140,12 +140,12 @@ func endsSentence(s string) bool {
 }
 
 var (
-	headingPattern = pattern(`^\s*(#{1,6})(?:\s+|$)(.*?)[\s#]*$`)
-	boldLine       = pattern(`^\s*\*\*([^*]{1,80}[^*.!。])\*\*:?\s*$`)
-	bulletPattern  = pattern(`^(\s*)(?:>\s*)*(?:([-*+•])(?:\s+|$)|(\d{1,2})[.)](?:\s+|$))?`)
-	rulePattern    = pattern(`^[\s|:]*[-=_*][-=_*\s|:]*$`)
-	fencePattern   = pattern("^(\\s*)(```+|~~~+)\\s*([\\w+#-]*)[^`]*$")
-	labelPattern   = pattern(`(?i)^\s*(?:(?:[-*]|\d+\.)\s+)?\**(?:source\s*)?\[\d+\]\**[:.]?\s*`)
+	headingPattern = text.Pattern(`^\s*(#{1,6})(?:\s+|$)(.*?)[\s#]*$`)
+	boldLine       = text.Pattern(`^\s*\*\*([^*]{1,80}[^*.!。])\*\*:?\s*$`)
+	bulletPattern  = text.Pattern(`^(\s*)(?:>\s*)*(?:([-*+•])(?:\s+|$)|(\d{1,2})[.)](?:\s+|$))?`)
+	rulePattern    = text.Pattern(`^[\s|:]*[-=_*][-=_*\s|:]*$`)
+	fencePattern   = text.Pattern("^(\\s*)(```+|~~~+)\\s*([\\w+#-]*)[^`]*$")
+	labelPattern   = text.Pattern(`(?i)^\s*(?:(?:[-*]|\d+\.)\s+)?\**(?:source\s*)?\[\d+\]\**[:.]?\s*`)
 )
 
 // stream checks the sentences of the current line that are surely whole.

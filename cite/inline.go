@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/internal/text/markdown"
 )
 
@@ -36,18 +37,18 @@ const (
 )
 
 var (
-	markerPattern = pattern(`(?i)^(?:` +
+	markerPattern = text.Pattern(`(?i)^(?:` +
 		`\[\[?\s*(?:` + sourceWord + `[\s:_]*)?` + numberList + `\s*\]\]?(?:\((?:\w+:|#)(?:[^()\s]|\([^()\s]*\))*\))?` +
 		`|[【［〔]\s*(?:` + sourceWord + `\s*)?` + numberList + `(?:[†:][^】]*)?[】］〕]` +
 		`|[(（]\s*(?:see\s+)?` + sourceWord + `[\s:]*(?:\[?` + numberList + `\]?[\s,]*)+[)）]` +
 		`|\(\s*(?:see\s+)?(?:\[` + numberList + `\][\s,;]*)+\)` +
 		`|<sup>\[?` + numberList + `\]?</sup>` +
 		`|\[(?:n|` + sourceWord + `|citation needed)\](?:` + linkTarget + `)?)`)
-	linkPattern   = pattern(`^(!?)\[((?:[^\[\]]|\[[^\[\]]*\])*)\]` + linkTarget)
-	urlPattern    = pattern(`(?i)^(?:<(?:https?|ftp|file|mailto):[^\s>]*>|(?:(?:https?|ftp|file)://|www\.)(?:[!#-'*-;=?-Z^_a-z~]|\([^()\s]*\))*(?:[\w/=#%&+-]|\([^()\s]*\)))`)
-	italicPattern = pattern(`^(?:\*[^\s*](?:[^*]*[^\s*])?\*|_[^\s_](?:[^_]*[^\s_])?_)(?:$|[^\pL\pN*_])`)
-	tagPattern    = pattern(`(?i)^(?:<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<\|\w+\|>|</?(?:a|b|i|u|s|p|br|hr|em|strong|span|div|img|sup|sub|ul|ol|li|h[1-6]|code|pre|table|t[rdh]|script|style|iframe|svg|cite|small|mark|blockquote|answer)(?:\s[^<>]*)?/?>)`)
-	digitsPattern = pattern(`\d+`)
+	linkPattern   = text.Pattern(`^(!?)\[((?:[^\[\]]|\[[^\[\]]*\])*)\]` + linkTarget)
+	urlPattern    = text.Pattern(`(?i)^(?:<(?:https?|ftp|file|mailto):[^\s>]*>|(?:(?:https?|ftp|file)://|www\.)(?:[!#-'*-;=?-Z^_a-z~]|\([^()\s]*\))*(?:[\w/=#%&+-]|\([^()\s]*\)))`)
+	italicPattern = text.Pattern(`^(?:\*[^\s*](?:[^*]*[^\s*])?\*|_[^\s_](?:[^_]*[^\s_])?_)(?:$|[^\pL\pN*_])`)
+	tagPattern    = text.Pattern(`(?i)^(?:<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<\|\w+\|>|</?(?:a|b|i|u|s|p|br|hr|em|strong|span|div|img|sup|sub|ul|ol|li|h[1-6]|code|pre|table|t[rdh]|script|style|iframe|svg|cite|small|mark|blockquote|answer)(?:\s[^<>]*)?/?>)`)
+	digitsPattern = text.Pattern(`\d+`)
 )
 
 // scan cuts a line into spans. The second result is where the first construct
@@ -145,7 +146,7 @@ func (d *Dossier) scan(line string) (spans []span, open int) {
 	return spans[:len(spans)-1], open
 }
 
-var isSourceWord = pattern(`(?i)^(?:` + sourceWord + `|link|here|read more)?$`)
+var isSourceWord = text.Pattern(`(?i)^(?:` + sourceWord + `|link|here|read more)?$`)
 
 // indexes reports whether brackets that follow a word are an index, not a marker.
 func (d *Dossier) indexes(before, brackets string) bool {
@@ -194,15 +195,15 @@ const (
 )
 
 var (
-	gapsPattern    = pattern(`\s*[(（]\s*(?i:` + sourceWord + `:?|see)?[\s,;]*(?:` + gapMark + `[\s,;]*)+[)）]|\s*` + gapMark + `(?:(?:[\s,;]|\band\b)*` + gapMark + `)*`)
-	leaningPattern = pattern(`(?i)\b(?:at|from|to|on|via|is|see|visit):?\s*$`)
-	framePattern   = pattern(`(?i)^(?:` +
+	gapsPattern    = text.Pattern(`\s*[(（]\s*(?i:` + sourceWord + `:?|see)?[\s,;]*(?:` + gapMark + `[\s,;]*)+[)）]|\s*` + gapMark + `(?:(?:[\s,;]|\band\b)*` + gapMark + `)*`)
+	leaningPattern = text.Pattern(`(?i)\b(?:at|from|to|on|via|is|see|visit):?\s*$`)
+	framePattern   = text.Pattern(`(?i)^(?:` +
 		`(?:` + boldMark + `)?(?:the )?(?:direct |short |final )?answer(?:` + boldMark + `)?:(?:` + boldMark + `)?` +
 		`|(?:according to|based on|as (?:stated|mentioned|noted|shown) in|from|in) ?(?:the |these )?(?:provided |given |available |above )?` +
 		`(?:(?:` + sourceWord + `|information|texts?|context|search results)(?: \d+)?(?: provided| given| above)?` + gapMark + `?|` + gapMark + `),` +
 		`|(?:(?:the )?` + sourceWord + `(?: \d+)?` + gapMark + `?|` + gapMark + `) ?(?:also )?(?:says?|states?|mentions?|notes?|reports?) that` +
 		`)\s*`)
-	trailerPattern = pattern(`(?i),? (?:according to|as (?:stated|mentioned|noted|shown|seen) in)(?: (?:the )?(?:provided )?` + sourceWord + `(?: \d+)?` + gapMark + `?|` + gapMark + `)([.,;]|$)`)
+	trailerPattern = text.Pattern(`(?i),? (?:according to|as (?:stated|mentioned|noted|shown|seen) in)(?: (?:the )?(?:provided )?` + sourceWord + `(?: \d+)?` + gapMark + `?|` + gapMark + `)([.,;]|$)`)
 )
 
 // phrase reads a sentence, cell or heading. bold says whether it begins in bold

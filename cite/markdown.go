@@ -2,20 +2,13 @@ package cite
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/internal/text/weburl"
 )
-
-// pattern compiles a regular expression when it is first used.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // Escape returns s on one line, as Markdown that shows it as it is: with no
 // link, image, HTML, emphasis or block in it.

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"mime"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
 
 	"github.com/forage/forage/internal/charset"
+	"github.com/forage/forage/internal/text"
 )
 
 // ErrFormat means that content is of a kind that is not read, such as an image.
@@ -148,7 +147,7 @@ func Read(body []byte, contentType, url string) (*Document, error) {
 	return doc, err
 }
 
-var metaCharset = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<meta[^<>]+charset\s*=\s*["']?([\w-]+)`) })
+var metaCharset = text.Pattern(`(?i)<meta[^<>]+charset\s*=\s*["']?([\w-]+)`)
 
 // withDeclaredCharset completes a Content-Type from a page's meta tag, which
 // may stand further down than the decoder looks.

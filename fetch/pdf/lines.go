@@ -2,10 +2,8 @@ package pdf
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -72,7 +70,7 @@ func readLines(engine pdfium.Pdfium, page requests.Page) ([]line, error) {
 
 const leader = " … "
 
-var dots = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?(\. ?){5,}`) })
+var dots = text.Pattern(` ?(\. ?){5,}`)
 
 // tidy spells out ligatures, puts TeX's accents on their letters and shortens
 // rows of dots, so that words can be searched for and quoted.

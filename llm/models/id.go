@@ -2,9 +2,7 @@ package models
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/forage/forage/internal/text"
 )
@@ -30,9 +28,7 @@ type id struct {
 }
 
 // A name goes into URLs and names a folder, so it is kept to what registries allow.
-var validName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\w[\w.-]*(:\d+)?(/\w[\w.-]*){0,2}(:\w[\w.-]*)?$`)
-})
+var validName = text.Pattern(`^\w[\w.-]*(:\d+)?(/\w[\w.-]*){0,2}(:\w[\w.-]*)?$`)
 
 func parseID(s string) (id, error) {
 	s = strings.TrimSpace(s)

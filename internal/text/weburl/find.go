@@ -1,17 +1,15 @@
 package weburl
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/forage/forage/internal/text"
 )
 
 // inside is a piece of an address: brackets count only in pairs.
 const inside = "(?:[^\\s<>\"`()\\[\\]“”«»（），。、；！？]|\\([^\\s()]*\\)|\\[[0-9a-fA-F:]*\\])"
 
-var pattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(https?://` + inside + `+)|\b(?:[a-z0-9-]+\.)+[a-z]{2,}\b(?:[/:]` + inside + `*)?`)
-})
+var pattern = text.Pattern(`(?i)(https?://` + inside + `+)|\b(?:[a-z0-9-]+\.)+[a-z]{2,}\b(?:[/:]` + inside + `*)?`)
 
 // Find returns the http and https URLs in s, and with bare also addresses
 // such as go.dev/doc, as people type them.
