@@ -16,6 +16,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/markdown"
 )
 
 // Control characters, which no cleaned text holds, give a block's text its structure.
@@ -68,9 +69,9 @@ var (
 )
 
 // withinReason refuses what the Markdown parser would take quadratic time over.
-func withinReason(markdown string) error {
+func withinReason(source string) error {
 	n, definitions := 0, 0
-	for line := range strings.Lines(markdown) {
+	for line := range strings.Lines(source) {
 		n, definitions = n+1, definitions+strings.Count(line, "]:")
 		opening := line[:len(line)-len(strings.TrimLeft(line, ">-+*0123456789.) \t"))]
 		switch {
@@ -85,18 +86,18 @@ func withinReason(markdown string) error {
 	return nil
 }
 
-func readDocument(markdown string) (*document, error) {
-	if len(markdown) > maxMarkdown {
+func readDocument(source string) (*document, error) {
+	if len(source) > maxMarkdown {
 		return nil, fmt.Errorf("%w: the limit for Markdown is %d MB; check it in parts", ErrTooLarge, maxMarkdown>>20)
 	}
-	markdown = text.Clean(markdown)
-	if err := withinReason(markdown); err != nil {
+	source = text.Clean(source)
+	if err := withinReason(source); err != nil {
 		return nil, err
 	}
-	if m := wrapperPattern().FindStringSubmatch(markdown); m != nil {
-		markdown = m[1]
+	if m := wrapperPattern().FindStringSubmatch(source); m != nil {
+		source = m[1]
 	}
-	d := &document{source: []byte(markdown[len(frontMatterPattern().FindString(markdown)):]), defined: map[string]string{}}
+	d := &document{source: []byte(source[len(frontMatterPattern().FindString(source)):]), defined: map[string]string{}}
 	// HTML blocks are read as paragraphs, since lists of sources are often folded into one.
 	blockParsers := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
 		return p.Value == parser.NewHTMLBlockParser()
@@ -108,7 +109,7 @@ func readDocument(markdown string) (*document, error) {
 	state := parser.NewContext()
 	root := p.Parse(segments.NewReader(d.source), parser.WithContext(state))
 	for _, r := range state.References() {
-		d.defined[strings.ToLower(string(r.Label()))] = unescape(r.Destination())
+		d.defined[strings.ToLower(string(r.Label()))] = markdown.Unescape(r.Destination())
 	}
 	for n, top := root.FirstChild(), 0; n != nil; n, top = n.NextSibling(), top+1 {
 		d.walk(n, block{top: top})
@@ -184,14 +185,14 @@ func (d *document) inline(parent ast.Node) string {
 				b.WriteString(strings.ReplaceAll(strings.ReplaceAll(string(n.Value(d.source)), "[", plainBracket), ":", plainColon))
 			} else { // an escaped address is meant as text
 				for i, part := range strings.Split(string(n.Value(d.source)), `\://`) {
-					b.WriteString(strings.Repeat(plainColon+"//", min(i, 1)) + unescape([]byte(part)))
+					b.WriteString(strings.Repeat(plainColon+"//", min(i, 1)) + markdown.Unescape([]byte(part)))
 				}
 			}
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				b.WriteByte('\n')
 			}
 		case *ast.Link:
-			b.WriteString(d.link(d.inline(n), unescape(n.Destination)))
+			b.WriteString(d.link(d.inline(n), markdown.Unescape(n.Destination)))
 		case *ast.AutoLink:
 			if label := string(n.Label(d.source)); n.AutoLinkType == ast.AutoLinkEmail {
 				b.WriteString(label)
@@ -247,9 +248,4 @@ func (d *document) link(label, url string) string {
 
 func encodeLink(label, url string) string {
 	return linkStart + linkPattern().ReplaceAllString(label, "$1") + linkTarget + text.Line(url) + linkEnd
-}
-
-// unescape cleans again, since an entity can spell a control character.
-func unescape(markdown []byte) string {
-	return text.Clean(string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(markdown)))))
 }

@@ -1,9 +1,18 @@
-// Package markdown writes code into Markdown so that nothing in it can end it early.
+// Package markdown holds the small pieces of Markdown that several packages read or write.
 package markdown
 
-import "strings"
+import (
+	"bufio"
+	"bytes"
+	"html"
+	"strings"
 
-// CodeSpan returns a line of code as an inline span.
+	render "github.com/yuin/goldmark/renderer/html"
+
+	"github.com/forage/forage/internal/text"
+)
+
+// CodeSpan returns a line of code as an inline span, which nothing in it can end.
 func CodeSpan(code string) string {
 	mark := backticks(code, 1)
 	if len(mark) > 1 {
@@ -27,4 +36,17 @@ func backticks(code string, n int) string {
 		n = max(n, run+1)
 	}
 	return strings.Repeat("`", n)
+}
+
+// Unescape returns the text that a piece of Markdown with no markup stands for.
+// It is cleaned, since an entity can spell a control character.
+func Unescape(source []byte) string {
+	if !bytes.ContainsAny(source, `\&`) {
+		return text.Clean(string(source))
+	}
+	var escaped strings.Builder
+	w := bufio.NewWriterSize(&escaped, len(source))
+	render.DefaultWriter.Write(w, source)
+	_ = w.Flush() // a Builder takes every write
+	return text.Clean(html.UnescapeString(escaped.String()))
 }
