@@ -129,8 +129,7 @@ func (c *Catalog) Open(ctx context.Context, id string) (llm.Model, error) {
 	return model, nil
 }
 
-// OpenEmbedder is like Open for an embedding model, but the empty id gives none:
-// vectors are stored, so their model must not change unasked.
+// OpenEmbedder is like Open for an embedding model, but the empty id gives none.
 func (c *Catalog) OpenEmbedder(_ context.Context, id string) (llm.Embedder, error) {
 	if id = strings.TrimSpace(id); id == "" || strings.EqualFold(id, None) {
 		return nil, nil
