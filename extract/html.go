@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/forage/forage/internal/content"
@@ -42,6 +43,9 @@ func whole(page []byte, url string) (*Document, error) {
 
 func readPage(page []byte, url string, fill func(*dom.Page, *renderer) error) (*Document, error) {
 	doc := &Document{URL: text.Line(url)}
+	if bytes.IndexByte(page, 0x1b) >= 0 { // a pasted log
+		page = []byte(text.Unstyled(string(page)))
+	}
 	var failure error
 	err := dom.Parse(page, func(p *dom.Page) {
 		r := &renderer{page: p, doc: doc, links: newLinker(p, url)}

@@ -5,13 +5,17 @@ import (
 	"cmp"
 	"fmt"
 	"html"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	goldrender "github.com/yuin/goldmark/renderer"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
+	goldtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html/atom"
 
@@ -38,6 +42,7 @@ func convertMarkdown(content, url string) (*Document, error) {
 	var page bytes.Buffer
 	err := goldmark.New(
 		goldmark.WithExtensions(extension.Table, extension.Strikethrough),
+		goldmark.WithParserOptions(parser.WithASTTransformers(util.Prioritized(bareHeadings{}, 1))),
 		goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldrender.WithNodeRenderers(util.Prioritized(inlineTags{}, 1))),
 	).Convert([]byte(content), &page)
 	if err != nil {
@@ -100,6 +105,37 @@ func frontMatter(content string) (fields map[string]string, rest string) {
 		return nil, content
 	}
 	return fields, rest
+}
+
+// bareHeadings drops the attributes that site generators take from the end of a
+// heading. The parser's own option would also take the words of "The set {a=1}".
+type bareHeadings struct{}
+
+var headingAttributes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\s*\{(?::|/\*)?\s*[#.][\pL\d_][^{}]*\}\s*$`)
+})
+
+func (bareHeadings) Transform(doc *ast.Document, reader goldtext.Reader, _ parser.Context) {
+	_ = ast.Walk(doc, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if node.Kind() != ast.KindHeading || !entering || node.Lines().Len() == 0 {
+			return ast.WalkContinue, nil
+		}
+		line := node.Lines().At(node.Lines().Len() - 1)
+		if at := headingAttributes().FindIndex(line.Value(reader.Source())); at != nil {
+			cutText(node, line.Start+at[0])
+		}
+		return ast.WalkSkipChildren, nil
+	})
+}
+
+// cutText empties the text of node from the source's byte at end on.
+func cutText(node ast.Node, end int) {
+	if t, ok := node.(*ast.Text); ok {
+		t.Segment.Stop = max(t.Segment.Start, min(t.Segment.Stop, end))
+	}
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		cutText(child, end)
+	}
 }
 
 // inlineTags keeps as text what only looks like a tag, as in List<String>, and

@@ -44,6 +44,9 @@ func MediaType(head []byte, contentType, url string) (string, error) {
 	name, _, _ = strings.Cut(name, "#")
 	named := typeOfExtension(strings.ToLower(path.Ext(name)))
 	found := mimetype.Detect(head)
+	if found.Parent() == nil { // what a terminal showed looks like no known kind
+		found = mimetype.Detect([]byte(text.Unstyled(string(head))))
+	}
 	switch {
 	case found.Is(TypePDF), (declared == TypePDF || named == TypePDF) && bytes.Contains(head, []byte("%PDF-")):
 		return TypePDF, nil

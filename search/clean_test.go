@@ -39,7 +39,7 @@ func TestSnippetsBecomePlainText(t *testing.T) {
 		"&lt;b&gt; and &amp;lt;":                 "<b> and &lt;",
 		"Hi👋🏽there 👩\u200d💻 ❤️ 🇩🇪 1️⃣ ⭐":         "Hi there 1",
 		"C♯ © 20°C می\u200cخواهم क्\u200dष 潮汐":   "C♯ © 20°C می\u200cخواهم क्\u200dष 潮汐",
-		"red\x1b[31m &#27;[0m \u202etext":        "red[31m [0m text",
+		"red\x1b[31m &#27;[0m \u202etext":        "red text",
 		strings.Repeat("word ", 1000):            strings.Repeat("word ", 408) + "word…",
 	} {
 		if got := cleaned(t, search.Result{URL: "https://example.org", Snippet: in})[0].Snippet; got != want {

@@ -3,14 +3,16 @@
 package text
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
 // Clean makes s safe for JSON and terminals: valid UTF-8, line feeds for all
-// line ends, and no byte-order mark, bidirectional override or control
-// character but tab and line feed.
+// line ends, and no terminal styling, byte-order mark, bidirectional override or
+// control character but tab and line feed.
 func Clean(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -22,7 +24,36 @@ func Clean(s string) string {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(s, "\r\n", "\n"))
+	}, strings.ReplaceAll(Unstyled(s), "\r\n", "\n"))
+}
+
+// escapeSequence matches colours and cursor moves, titles and links, and changes of character set.
+var escapeSequence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b(?:\[[0-9;:?]*[A-Za-z]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[()][0AB])`)
+})
+
+// Unstyled returns s without what programs write to style a terminal: escape
+// sequences, and the struck-over letters with which man pages make bold and underline.
+func Unstyled(s string) string {
+	if strings.IndexByte(s, 0x1b) >= 0 {
+		s = escapeSequence().ReplaceAllString(s, "")
+	}
+	if strings.IndexByte(s, '\b') < 0 {
+		return s
+	}
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(s, "\b")
+		if !found {
+			return b.String() + s
+		}
+		under, size := utf8.DecodeLastRuneInString(before)
+		if over, _ := utf8.DecodeRuneInString(after); under == '_' || under == over {
+			before = before[:len(before)-size]
+		}
+		b.WriteString(before)
+		s = after
+	}
 }
 
 // Line returns s cleaned and on one line, with single spaces between words.

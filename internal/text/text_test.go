@@ -82,3 +82,17 @@ func FuzzSplit(f *testing.F) {
 	f.Add("Dr. Ada’s 1,200.5 U.S. cafés.[1] 北京。\nน้ำ")
 	f.Fuzz(func(t *testing.T, s string) { checkSplit(t, s) })
 }
+
+func TestCleanDropsTerminalStylingWhole(t *testing.T) {
+	for styled, want := range map[string]string{
+		"\x1b[1;32mpassed\x1b[0m\x1b(B\x1b[?25h":                      "passed",
+		"\x1b]0;title\a\x1b]8;;https://a.test\x1b\\a\x1b]8;;\x1b\\ b": "a b",
+		"N\bNÄ\bÄ _\bo_\bk":                                           "NÄ ok",
+		"\ba stray\x1b one\b, and a[32m]\b":                           "a stray one, and a[32m]",
+		"\x1b]never closed\nnext\a":                                   "]never closed\nnext",
+	} {
+		if got := Clean(styled); got != want {
+			t.Errorf("%q gives %q", styled, got)
+		}
+	}
+}
