@@ -65,7 +65,7 @@ func New(o Options) (*Client, error) {
 	}
 	for _, p := range o.Providers {
 		s := o.Services[p.Name()]
-		gate := newGate(o.StateDir, p.Name(), "", s.Rate, s.Burst)
+		gate := newGate(o, p.Name(), "", s.Rate, s.Burst)
 		c.chains = append(c.chains, []*source{{Provider: p, gate: gate, timeout: cmp.Or(s.Timeout, o.Timeout), cache: c.cache}})
 	}
 	return c, nil

@@ -218,6 +218,21 @@ func TestLimitsOutliveTheProcessAndHoldNoQuery(t *testing.T) {
 	})
 }
 
+func TestNoSaveObeysARestAndWritesNone(t *testing.T) {
+	saving := search.Options{Provider: "duckduckgo", StateDir: t.TempDir()}
+	traceless := saving
+	traceless.ReadOnlyCache = true
+	w := &web{answers: map[string][]answer{"duckduckgo": {wall}}}
+	_, _ = w.client(t, traceless).Search(t.Context(), tides)
+	if files, _ := os.ReadDir(saving.StateDir); len(files) > 0 {
+		t.Errorf("left %v", files)
+	}
+	_, _ = w.client(t, saving).Search(t.Context(), tides)
+	if _, err := w.client(t, traceless).Search(t.Context(), tides); !errors.Is(err, search.ErrRateLimited) || len(w.sent) != 2 {
+		t.Errorf("got %v after %d requests", err, len(w.sent))
+	}
+}
+
 func TestClientsAtOnceShareOneBucket(t *testing.T) {
 	o := search.Options{Provider: "duckduckgo", StateDir: t.TempDir(), Services: map[string]search.Service{"duckduckgo": {Rate: 0.01}}}
 	w := &web{answers: map[string][]answer{"duckduckgo": {ok(duckPage)}}}

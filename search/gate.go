@@ -23,6 +23,7 @@ import (
 type gate struct {
 	name     string
 	file     string        // empty keeps the state in memory
+	readOnly bool          // the file is obeyed, and not written
 	interval time.Duration // between tokens; 0 means no limit
 	burst    int
 
@@ -44,14 +45,14 @@ type held struct{ *limited }
 
 func (h held) Unwrap() error { return h.limited }
 
-func newGate(dir, name, host string, rate float64, burst int) *gate {
-	g := &gate{name: name, burst: max(burst, 1)}
+func newGate(o Options, name, host string, rate float64, burst int) *gate {
+	g := &gate{name: name, readOnly: o.ReadOnlyCache, burst: max(burst, 1)}
 	if rate > 0 {
 		g.interval = time.Duration(min(float64(time.Minute)/rate, float64(365*24*time.Hour)))
 	}
-	if dir != "" {
+	if o.StateDir != "" {
 		sum := sha256.Sum256([]byte(name + " " + host))
-		g.file = filepath.Join(dir, fmt.Sprintf("%x.json", sum[:8]))
+		g.file = filepath.Join(o.StateDir, fmt.Sprintf("%x.json", sum[:8]))
 	}
 	return g
 }
@@ -123,7 +124,7 @@ func (g *gate) rest(d time.Duration, reason string) {
 func (g *gate) update(save bool, fn func(*gateState)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if save = save && g.file != "" && os.MkdirAll(filepath.Dir(g.file), 0o700) == nil; save {
+	if save = save && !g.readOnly && g.file != "" && os.MkdirAll(filepath.Dir(g.file), 0o700) == nil; save {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
 		lock := flock.New(g.file + ".lock")

@@ -38,7 +38,7 @@ type Options struct {
 	OnResult func(*Result) bool
 
 	CacheDir      string // keeps results for 15 minutes; empty keeps none
-	ReadOnlyCache bool   // read the cache, but add nothing to it
+	ReadOnlyCache bool   // read CacheDir and StateDir, but write nothing
 	StateDir      string // shares rate limits and rests between processes; empty keeps them in memory
 
 	Transport http.RoundTripper                     // nil means one of the client's own

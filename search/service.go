@@ -64,7 +64,7 @@ func newService(e engine, o Options) (*service, error) {
 	if e.name == "wikipedia" && !strings.Contains(s.UserAgent, "@") && !strings.Contains(s.UserAgent, "://") {
 		e.rate, e.burst = 10, 10 // Wikimedia's limit for a client that gives no contact
 	}
-	s.gate = newGate(o.StateDir, e.name, u.Host, cmp.Or(s.Rate, e.rate), cmp.Or(s.Burst, e.burst))
+	s.gate = newGate(o, e.name, u.Host, cmp.Or(s.Rate, e.rate), cmp.Or(s.Burst, e.burst))
 	return s, nil
 }
 
