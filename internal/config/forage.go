@@ -4,11 +4,17 @@ import (
 	"context"
 
 	"github.com/forage/forage"
+	"github.com/forage/forage/llm"
 )
 
 // Forage returns the front door, with every part that the settings describe.
 func (a *App) Forage(ctx context.Context) (*forage.Forage, error) {
-	o := forage.Options{Catalog: a.Catalog()}
+	return a.forageWith(ctx, nil)
+}
+
+// forageWith is Forage with a model, if that is not nil, in place of the default one.
+func (a *App) forageWith(ctx context.Context, model llm.Model) (*forage.Forage, error) {
+	o := forage.Options{Catalog: a.Catalog(), LLM: model}
 	o.Model, o.FastModel, o.EmbedModel = a.ModelIDs()
 	var err error
 	if o.Searcher, err = a.Search(); err != nil {

@@ -8,14 +8,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/forage/forage"
 	"github.com/forage/forage/internal/jobs"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/store"
 )
-
-// runsWithoutModel is how many runs a worker does at once when no model holds them up.
-const runsWithoutModel = 8
 
 type memoryFile struct {
 	DatabaseURL string `toml:"database_url"`
@@ -89,62 +85,4 @@ func (a *App) Queue(ctx context.Context, logger *slog.Logger) (*jobs.Queue, erro
 	return a.queue.get(func() (*jobs.Queue, error) {
 		return jobs.Open(ctx, s, jobs.Options{Limit: int(a.file.Queue.Limit), Lease: time.Duration(a.file.Queue.Lease), Logger: logger})
 	})
-}
-
-// Work does queued runs until ctx ends, and then hands the unfinished ones back.
-// While the model is away, runs fail, which tells their owners why.
-func (a *App) Work(ctx context.Context, logger *slog.Logger) error {
-	return a.work(ctx, logger, func(err error) { logger.Warn("the model is not ready", "error", err) })
-}
-
-// WorkWhileAble is Work for one worker among several. It ends with an error if
-// its model is away, and so leaves the queue to the others in place of failing every run.
-func (a *App) WorkWhileAble(ctx context.Context, logger *slog.Logger) error {
-	able, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	err := a.work(able, logger, stop)
-	if ctx.Err() != nil {
-		return nil
-	}
-	return cmp.Or(context.Cause(able), err)
-}
-
-func (a *App) work(ctx context.Context, logger *slog.Logger, modelAway func(error)) error {
-	queue, err := a.Queue(ctx, logger)
-	if err != nil {
-		return err
-	}
-	door, err := a.Forage(ctx)
-	if err != nil {
-		return err
-	}
-	parallel, err := modelConcurrency(ctx, door)
-	if err != nil && ctx.Err() == nil {
-		modelAway(err)
-	}
-	if ctx.Err() != nil {
-		return nil
-	}
-	concurrency := cmp.Or(int(a.Concurrency), int(a.file.Queue.Concurrency), parallel)
-	logger.Info("working", "concurrency", concurrency)
-	return queue.Work(ctx, concurrency, func(ctx context.Context, r forage.Request) (*forage.Report, error) {
-		report, err := door.Research(ctx, r)
-		if r.Model == "" && errors.Is(err, llm.ErrUnreachable) {
-			modelAway(err)
-		}
-		return report, err
-	})
-}
-
-// modelConcurrency returns how many requests the default model's server takes at once.
-func modelConcurrency(ctx context.Context, door *forage.Forage) (int, error) {
-	model, err := door.Model(ctx, "")
-	if err != nil {
-		return 1, err
-	}
-	if model == nil {
-		return runsWithoutModel, nil
-	}
-	info, err := model.Info(ctx)
-	return max(info.Parallel, 1), err
 }
