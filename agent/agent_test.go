@@ -139,6 +139,20 @@ func TestOnlyCheckedTextIsShown(t *testing.T) {
 	}
 }
 
+func TestAPageIsCitedBeforeItsSnippet(t *testing.T) {
+	tools := new(world).tools()
+	tools[0] = tool.New("search", "Search.", func(context.Context, struct {
+		Query string `json:"query"`
+	}) (tool.Result, error) {
+		doc := extract.Plain(fact, pageURL)
+		doc.Snippet = true
+		return tool.Result{Text: pageURL + "\n" + fact, Documents: []*extract.Document{doc}}, nil
+	})
+	model := llmtest.Script(search, call("fetch", `{"url": "`+pageURL+`"}`), answer(fact))
+	result, _ := ask(t, agent.Options{Model: model, Tools: tools}, new(agent.Chat), question)
+	has(t, result.Content, fact, "#:~:text=", "!snippet")
+}
+
 func TestAnswersThatFail(t *testing.T) {
 	for name, c := range map[string]struct {
 		replies []string

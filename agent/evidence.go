@@ -22,18 +22,23 @@ func (r *run) dossierOf(passages []passage.Passage) *cite.Dossier {
 		url     string
 		snippet bool
 	}
-	docs, seen := map[key]*extract.Document{}, map[[2]string]bool{}
-	var distinct []passage.Passage
+	docs, seen := map[key]*extract.Document{}, map[key]map[string]bool{}
+	var distinct, snippets []passage.Passage
 	for _, p := range passages { // a page that was read twice is one source
 		k := key{p.Doc.URL, p.Doc.Snippet}
 		if docs[k] == nil {
-			docs[k] = p.Doc
+			docs[k], seen[k] = p.Doc, map[string]bool{}
 		}
-		if p.Doc = docs[k]; !seen[[2]string{k.url, p.Text}] {
-			seen[[2]string{k.url, p.Text}] = true
+		switch p.Doc = docs[k]; {
+		case seen[k][p.Text]:
+		case k.snippet:
+			snippets = append(snippets, p)
+		default:
 			distinct = append(distinct, p)
 		}
+		seen[k][p.Text] = true
 	}
+	distinct = append(distinct, snippets...) // last, so that a page that says the same is cited
 	return cite.NewDossier(r.turn.Message, nil, distinct)
 }
 

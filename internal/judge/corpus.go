@@ -123,7 +123,9 @@ func Adds(s, question, known string) bool {
 const captionWords = `answer summary overview introduction background context conclusion finding detail key main point fact result analysis
 	history historical timeline comparison difference similarity advantage disadvantage pro con benefit risk limitation impact effect
 	cause feature note direct short brief follow further additional other information evidence recent development outlook implication
-	step option aspect item value description category name date year source status figure amount report takeaway highlight`
+	step option aspect item value description category name date year source status figure amount report takeaway highlight
+	event milestone metric measure attribute property characteristic criterion criteria parameter specification topic subject role
+	purpose method approach outcome location period phase stage quantity unit comment definition recommendation challenge`
 
 func isCaptionWord(t *token) bool { return t.light || vocabulary().captions[t.key] }
 
@@ -152,7 +154,7 @@ func (c *Corpus) Admits(heading, question string) bool {
 		if t.asked || isCaptionWord(t.token) {
 			continue
 		}
-		if t.found == 0 && (t.figure != nil || t.capital && !foreign && m.language != german+1) {
+		if t.found == 0 && (t.figure != nil || t.capital && !(i == 0 && ordinary(t.token)) && !foreign && m.language != german+1) {
 			return false
 		}
 		facts++
