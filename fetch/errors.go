@@ -25,7 +25,7 @@ type StatusError struct {
 func (e *StatusError) Error() string {
 	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, http.StatusText(e.Code)))
 	switch {
-	case e.RetryAfter > 0:
+	case e.RetryAfter > 0 && (e.Code == http.StatusTooManyRequests || e.Code >= 500):
 		return fmt.Sprintf("%s; try again in %s", status, e.RetryAfter.Round(time.Second))
 	case e.Code == http.StatusUnauthorized:
 		return status + ": the page needs a login"

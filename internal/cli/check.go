@@ -15,6 +15,7 @@ import (
 	"github.com/forage/forage/audit"
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/config"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/research"
 )
@@ -99,7 +100,7 @@ func (c *cli) checkInput(ctx context.Context, name string, each func(audit.Claim
 	}
 	file, shown := c.stdin, "stdin"
 	if name != "-" {
-		file, err = os.Open(name)
+		file, err = os.Open(config.ExpandHome(name))
 		shown = name
 	}
 	if err == nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -145,7 +146,7 @@ func (c *cli) checkModel(ctx context.Context, id string, try func(ctx context.Co
 		if has, err := c.app.Catalog().Has(ctx, id); err != nil {
 			return faultyAsTold(err, cure)
 		} else if !has {
-			return diagnosis{Status: broken, Detail: id + " is not on this machine yet", Cure: "run `forage models pull " + id + "`"}
+			return diagnosis{Status: broken, Detail: id + " needs a download first", Cure: "run `forage models pull " + id + "`"}
 		}
 	}
 	d, err := try(ctx, id)
@@ -185,6 +186,9 @@ func (c *cli) checkBackEnds(ctx context.Context) diagnosis {
 	catalog := c.app.Catalog()
 	own := "llama-server is downloaded when needed"
 	if program := catalog.LlamaServer(); program != "" {
+		if _, err := exec.LookPath(program); err != nil {
+			return diagnosis{Status: limited, Detail: program + " cannot be run", Cure: "correct FORAGE_LLAMA_SERVER, or llama_server in config.toml"}
+		}
 		own = program
 	}
 	machine := byteSize(catalog.Machine().Memory) + " of memory, " + map[bool]string{true: "a GPU", false: "no GPU"}[catalog.Machine().GPU]

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/forage/forage/export"
+	"github.com/forage/forage/internal/config"
 	"github.com/forage/forage/research"
 )
 
@@ -23,7 +24,7 @@ func checkOutput(path string) error {
 	if path == "" {
 		return nil
 	}
-	if export.ContentType(formatOf(path)) == "" {
+	if path = config.ExpandHome(path); export.ContentType(formatOf(path)) == "" {
 		return fmt.Errorf("-o %s: the name must end in .md, .html, .json, or .zip for a bundle", path)
 	}
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
@@ -71,7 +72,7 @@ func (c *cli) export(_ context.Context, report *research.Report, path string) er
 	if report.Private {
 		mode = 0o600
 	}
-	draft, target, err := createDraft(path, mode)
+	draft, target, err := createDraft(config.ExpandHome(path), mode)
 	if err != nil {
 		return fmt.Errorf("-o %s: %w", path, bare(err))
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/config"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/passage"
 )
@@ -82,7 +83,7 @@ func (f *fetchRun) run(ctx context.Context, args []string) (err error) {
 	f.several = len(args) > 1
 	for i, arg := range args {
 		for next := i + len(started); next < min(len(args), i+ahead); next++ {
-			started = append(started, f.start(ctx, args[next]))
+			started = append(started, f.start(ctx, config.ExpandHome(args[next])))
 		}
 		for doc, err := range started[0] {
 			if ctx.Err() != nil {

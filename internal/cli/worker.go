@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/forage/forage/internal/config"
 	"github.com/forage/forage/internal/httpx"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/store"
@@ -75,7 +76,7 @@ func (c *cli) cancelCommand() *cobra.Command {
 // cancellable gives a request its ID and its model, which resuming needs, and
 // returns a context that ends when another process cancels the run.
 func (c *cli) cancellable(ctx context.Context, req *research.Request) (context.Context, context.CancelFunc) {
-	req.ID, req.Model = cmp.Or(req.ID, research.NewID()), cmp.Or(c.app.Flags.Model, req.Model)
+	req.ID, req.Model = cmp.Or(req.ID, research.NewID()), cmp.Or(config.ExpandHome(c.app.Flags.Model), req.Model)
 	ctx, end := context.WithCancelCause(ctx)
 	cancel := func() { end(nil) }
 	s, err := c.app.Store(ctx)

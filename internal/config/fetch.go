@@ -49,7 +49,7 @@ func (a *App) Fetcher() (*fetch.Client, error) {
 }
 
 func (a *App) browser() *browser.Browser {
-	return browser.New(browser.Options{Path: cmp.Or(a.Getenv("FORAGE_BROWSER"), a.file.Fetch.Browser)})
+	return browser.New(browser.Options{Path: ExpandHome(cmp.Or(a.Getenv("FORAGE_BROWSER"), a.file.Fetch.Browser))})
 }
 
 // BrowserPath returns the browser that would render pages, or why there is none.

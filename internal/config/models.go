@@ -33,7 +33,7 @@ func (a *App) Catalog() *models.Catalog {
 		o, file := models.FromEnv(a.Getenv), a.file.Models
 		o.Dir = filepath.Join(a.Paths.Data, "models")
 		o.Window, o.Silence = cmp.Or(o.Window, file.Window), time.Duration(file.Silence)
-		o.OllamaHost, o.LlamaServer = cmp.Or(o.OllamaHost, file.OllamaHost), cmp.Or(o.LlamaServer, file.LlamaServer)
+		o.OllamaHost, o.LlamaServer = cmp.Or(o.OllamaHost, file.OllamaHost), ExpandHome(cmp.Or(o.LlamaServer, file.LlamaServer))
 		// The file's key is for the file's server, not for one that the environment names.
 		if o.OpenAIBaseURL == "" || file.OpenAIBaseURL == "" || o.OpenAIBaseURL == file.OpenAIBaseURL {
 			o.OpenAIKey = cmp.Or(o.OpenAIKey, file.OpenAIKey)
@@ -48,9 +48,9 @@ func (a *App) Catalog() *models.Catalog {
 
 // ModelIDs returns the ids of the models that the user named.
 func (a *App) ModelIDs() (main, fast, embed string) {
-	return cmp.Or(a.Flags.Model, a.Getenv("FORAGE_MODEL"), a.file.Model),
-		cmp.Or(a.Flags.FastModel, a.Getenv("FORAGE_FAST_MODEL"), a.file.FastModel),
-		cmp.Or(a.Flags.EmbedModel, a.Getenv("FORAGE_EMBED_MODEL"), a.file.EmbedModel)
+	return ExpandHome(cmp.Or(a.Flags.Model, a.Getenv("FORAGE_MODEL"), a.file.Model)),
+		ExpandHome(cmp.Or(a.Flags.FastModel, a.Getenv("FORAGE_FAST_MODEL"), a.file.FastModel)),
+		ExpandHome(cmp.Or(a.Flags.EmbedModel, a.Getenv("FORAGE_EMBED_MODEL"), a.file.EmbedModel))
 }
 
 // FirstOffer reports whether a model has never been offered to the user, and

@@ -151,8 +151,8 @@ func (c *Catalog) open(s string, embed bool) (*lazy, error) {
 	case id.kind == inOpenAI && c.opts.OpenAIBaseURL == "" && c.opts.OpenAIKey == "":
 		return nil, fmt.Errorf("%s needs a server: set OPENAI_BASE_URL to it (such as http://127.0.0.1:8080/v1), or OPENAI_API_KEY to use OpenAI's", id.whole)
 	case id.kind == onDisk:
-		if info, err := os.Stat(id.name); err != nil || !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%w: there is no file %q; check the path, or name a model such as %s", llm.ErrNotFound, id.name, c.Suggest().ID)
+		if err := c.findFile(id.name); err != nil {
+			return nil, err
 		}
 	}
 	c.mu.Lock()
@@ -162,6 +162,13 @@ func (c *Catalog) open(s string, embed bool) (*lazy, error) {
 		c.opened[key] = &lazy{catalog: c, use: key}
 	}
 	return c.opened[key], nil
+}
+
+func (c *Catalog) findFile(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return fmt.Errorf("%w: there is no file %q; check the path, or name a model such as %s", llm.ErrNotFound, path, c.Suggest().ID)
+	}
+	return nil
 }
 
 // child returns a llama-server that ends when the catalog is closed.

@@ -98,7 +98,7 @@ type place struct {
 // locate prefers a copy that is already there, and then Ollama.
 func (c *Catalog) locate(ctx context.Context, id id) (place, error) {
 	if id.kind == onDisk {
-		return place{present: true, file: id.name}, nil
+		return place{present: true, file: id.name}, c.findFile(id.name)
 	}
 	file := c.downloaded(id)
 	own := place{present: file != "", file: file}
@@ -139,12 +139,13 @@ func (c *Catalog) Has(ctx context.Context, name string) (bool, error) {
 
 // Pull downloads a model, unless it is there already, with [event.Download]
 // progress. A short id goes to Ollama if that is running. A pull that was cut resumes.
+// For a file, it downloads only the llama-server that is to run it.
 func (c *Catalog) Pull(ctx context.Context, name string) error {
 	id, err := parseID(name)
 	if err != nil {
 		return err
 	}
-	if id.kind == inOpenAI || id.kind == onDisk {
+	if id.kind == inOpenAI {
 		return fmt.Errorf("%s is not a model to download; use it as it is, with --model", id.whole)
 	}
 	place, err := c.locate(ctx, id)
