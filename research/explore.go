@@ -77,7 +77,7 @@ func (r *run) outline(ctx context.Context) []string {
 	}
 	stage(ctx, "plan")
 	sides, err := r.list(ctx, r.outlinePrompt(), "questions", outlineSections, maxSections)
-	if sides = varied(r.subject(), sides); len(sides) < 2 {
+	if sides = varied(r.subject(), withoutEchoes(r.subject(), sides)); len(sides) < 2 {
 		event.Warn(ctx, "the model gave no usable outline%s, so the report has one section", because(err))
 		return nil
 	}
@@ -104,10 +104,10 @@ func (r *run) rephrase(ctx context.Context, question string, tried []string, ope
 	var queries []string
 	most := 1
 	if open && r.FastModel != nil && r.budget.left() > 2*sectionBudget {
-		queries, _ = r.list(ctx, r.gapPrompt(question, tried), "queries", 1, gapQueries) // the question's own words will do
+		queries, _ = r.list(ctx, r.planPrompt(question, gapQueries+1), "queries", gapQueries, gapQueries+1) // the question's own words will do
 		most = gapQueries
 	}
-	queries = slices.DeleteFunc(varied(question, append(queries, derive(question)...)), func(q string) bool { return slices.Contains(tried, q) })
+	queries = slices.DeleteFunc(varied(question, append(withoutEchoes(question, queries), derive(question)...)), func(q string) bool { return slices.Contains(tried, q) })
 	return queries[:min(len(queries), most)]
 }
 

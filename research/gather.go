@@ -1,9 +1,10 @@
 package research
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"time"
 
@@ -79,7 +80,7 @@ func (r *run) gather(ctx context.Context, t topic) (gathered, error) {
 		if err := failure(ctx, searches, len(picks) > 0); err != nil {
 			found.Docs = r.fromMemory(ctx, t, err)
 			if len(found.Docs) == 0 {
-				return found, err
+				return found, withCure(err)
 			}
 			return found, nil
 		}
@@ -146,11 +147,27 @@ func failure(ctx context.Context, searches []searched, found bool) error {
 	case found:
 		event.Warn(ctx, "%d of %d searches failed: %v", len(failed), len(searches), err)
 	case ctx.Err() != nil:
-		return fmt.Errorf("the search did not end in the time allowed: %w", cmp.Or(context.Cause(ctx), err))
-	case httpx.Offline(err):
-		return fmt.Errorf("no network (%w); connect, or research files on this machine with --from PATH", err)
+		return errors.New("the search did not answer within its share of the time; raise --max-time")
 	default:
-		return fmt.Errorf("the search failed: %w; with no network, research files on this machine with --from PATH", err)
+		return fmt.Errorf("the search failed: %w", err)
 	}
 	return nil
+}
+
+// withCure adds to a failed search what can be done without a network.
+func withCure(err error) error {
+	const cure = "research files on this machine with --from PATH"
+	if httpx.Offline(err) {
+		return fmt.Errorf("no network: %w; connect, or %s", err, cure)
+	}
+	if unreached(err) {
+		return fmt.Errorf("%w; with no network, %s", err, cure)
+	}
+	return err
+}
+
+// unreached reports whether a request got no answer, as opposed to a refusal.
+func unreached(err error) bool {
+	_, ok := errors.AsType[net.Error](err)
+	return ok
 }

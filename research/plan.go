@@ -36,8 +36,8 @@ func (r *run) plan(ctx context.Context) []string {
 		ctx, cancel := r.within(ctx, 0.25)
 		defer cancel()
 		var err error
-		planned, err = r.list(ctx, r.planPrompt(), "queries", minQueries, maxQueries-1)
-		if planned = varied(subject, planned); len(planned) == 0 && ctx.Err() == nil {
+		planned, err = r.list(ctx, r.planPrompt(subject, minQueries), "queries", minQueries, maxQueries-1)
+		if planned = varied(subject, withoutEchoes(subject, planned)); len(planned) == 0 && ctx.Err() == nil {
 			event.Warn(ctx, "the model gave no usable plan%s, so the queries come from the question", because(err))
 		}
 	}
@@ -55,9 +55,9 @@ func because(err error) string {
 }
 
 // list asks the fast model for a JSON object with one list of strings.
-func (r *run) list(ctx context.Context, prompt, key string, least, most int) ([]string, error) {
+func (r *run) list(ctx context.Context, prompt []llm.Message, key string, least, most int) ([]string, error) {
 	schema := fmt.Sprintf(`{"type":"object","properties":{%q:{"type":"array","items":{"type":"string"},"minItems":%d,"maxItems":%d}},"required":[%[1]q],"additionalProperties":false}`, key, least, most)
-	reply, err := llm.Complete(ctx, r.FastModel, llm.Request{Messages: ask(prompt), Schema: json.RawMessage(schema), MaxTokens: planTokens})
+	reply, err := llm.Complete(ctx, r.FastModel, llm.Request{Messages: prompt, Schema: json.RawMessage(schema), MaxTokens: planTokens})
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func varied(question string, queries []string) []string {
 		query = text.Shorten(strings.Trim(text.Line(query), `"'-*• `), maxQueryChars)
 		terms := text.Terms(query)
 		placeholder := len(terms) < 3 && strings.HasPrefix(strings.ToLower(query), "query")
-		if len(terms) > 0 && !placeholder && !strings.Contains(query, "://") && add(&seen, strings.ToLower(strings.Trim(query, "?？. "))) {
+		if len(terms) > 0 && !placeholder && !strings.Contains(query, "://") && !strings.ContainsAny(query, "{}") && add(&seen, strings.ToLower(strings.Trim(query, "?？. "))) {
 			kept = append(kept, query)
 		}
 	}

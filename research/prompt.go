@@ -1,12 +1,15 @@
 package research
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
+	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/llm"
 )
 
@@ -37,40 +40,39 @@ var (
 	proseForm = form{"Give the facts that answer it, as one paragraph", exampleAnswer + " The ferry carries 200 cars, and the crossing takes 40 minutes."}
 )
 
-func ask(prompt string) []llm.Message { return []llm.Message{{Role: llm.User, Content: prompt}} }
-
 func (r *run) today() string { return "Today is " + r.report.Created.Format("2 January 2006") + "." }
 
-func (r *run) planPrompt() string {
-	return fmt.Sprintf("%s\n%s\nList %d different search phrases of 3 to 6 words, in %s, each on another aspect of it. Reply as one line of JSON: {\"queries\":[\"...\",\"...\"]}",
-		r.today(), r.asked(r.req.Question), minQueries, r.language())
+// byExample returns a prompt in which the model seems to have done the job once already.
+func byExample(role, example, reply, actual string) []llm.Message {
+	return []llm.Message{
+		{Role: llm.System, Content: role},
+		{Role: llm.User, Content: example},
+		{Role: llm.Assistant, Content: reply},
+		{Role: llm.User, Content: actual},
+	}
 }
 
-func (r *run) outlinePrompt() string {
-	return fmt.Sprintf("%s\n%s\nSplit it into %d shorter questions about different sides of it, in %s. Each names its subject. Reply as one line of JSON: {\"questions\":[\"...\",\"...\"]}",
-		r.today(), r.asked(r.req.Question), outlineSections, r.language())
+// planPrompt asks for n queries on a question.
+func (r *run) planPrompt(question string, n int) []llm.Message {
+	queries, _ := json.Marshal([]string{"Forth Bridge construction cost", "Forth Bridge funding", "Forth Bridge history", "Forth Bridge steel price", "Forth Bridge cost today"}[:n])
+	return byExample(fmt.Sprintf("%s Write %d short, different web searches for the question, in %s, as JSON.", r.today(), n, r.language()),
+		"What did the Forth Bridge cost?", fmt.Sprintf(`{"queries":%s}`, queries), question)
 }
 
-func (r *run) gapPrompt(question string, tried []string) string {
-	return fmt.Sprintf("%s\nQuestion: %s\nThese searches found too little: %s\nWrite 2 short web search queries in other words. Reply as one line of JSON: {\"queries\":[\"...\",\"...\"]}",
-		r.today(), question, strings.Join(tried, "; "))
+func (r *run) outlinePrompt() []llm.Message {
+	return byExample(fmt.Sprintf("%s Split the question into %d to %d short questions on its different sides, in %s, as JSON. Each names its subject.", r.today(), outlineSections, maxSections, r.language()),
+		"Why is the Aral Sea shrinking?",
+		`{"questions":["What caused the Aral Sea to shrink?","What harm has the Aral Sea's shrinking done?","What is being done to restore the Aral Sea?"]}`,
+		r.subject())
 }
 
 // writePrompt leaves out the example where the user's instruction sets the form.
 func (r *run) writePrompt(t task, evidence string) []llm.Message {
-	messages := []llm.Message{{Role: llm.System, Content: writerRole}}
-	order := t.form.order + ", in " + r.language() + "."
-	if t.instruction == "" {
-		messages = append(messages,
-			llm.Message{Role: llm.User, Content: exampleSources + "\n" + t.form.order + "."},
-			llm.Message{Role: llm.Assistant, Content: t.form.example})
-	} else {
-		order += " Above all: " + t.instruction
+	actual := fmt.Sprintf("%s\nSources:\n%s\n\n%s\n%s, in %s.", r.today(), strings.TrimSpace(evidence), r.asked(t.question), t.form.order, r.language())
+	if t.instruction != "" {
+		return []llm.Message{{Role: llm.System, Content: writerRole}, {Role: llm.User, Content: actual + " Above all: " + t.instruction}}
 	}
-	return append(messages, llm.Message{
-		Role:    llm.User,
-		Content: fmt.Sprintf("%s\nSources:\n%s\n\n%s\n%s", r.today(), strings.TrimSpace(evidence), r.asked(t.question), order),
-	})
+	return byExample(writerRole, exampleSources+"\n"+t.form.order+".", t.form.example, actual)
 }
 
 // asked puts a question after the one that it follows up. The earlier answer
@@ -87,4 +89,13 @@ func (r *run) language() string {
 		return "the question's language"
 	}
 	return display.English.Tags().Name(language.Make(r.req.Language))
+}
+
+// withoutEchoes drops what a tiny model copied from an example.
+func withoutEchoes(question string, replies []string) []string {
+	return slices.DeleteFunc(replies, func(reply string) bool {
+		return slices.ContainsFunc([]string{"forth", "aral"}, func(subject string) bool {
+			return slices.Contains(text.Terms(reply), subject) && !strings.Contains(strings.ToLower(question), subject)
+		})
+	})
 }

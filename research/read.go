@@ -134,6 +134,9 @@ wait:
 			continue
 		}
 		skip(ctx, picks[i].URL, read.err)
+		if errors.Is(read.err, fetch.ErrPrivate) {
+			event.Warn(ctx, "results on private addresses were not read; to admit them, use --allow-host")
+		}
 		if len(docs) < t.sources && picks[i].Snippet != "" && !errors.Is(read.err, errFiltered) {
 			docs = append(docs, snippet(picks[i].Result))
 		}

@@ -2,9 +2,7 @@ package research
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net"
 	"slices"
 	"strings"
 	"time"
@@ -119,7 +117,7 @@ func (r *run) readPick(ctx context.Context, p pick) (*extract.Document, error) {
 	old := p.remembered
 	if old == nil || time.Since(old.FetchedAt) > freshFor || old.Snippet {
 		doc, err := r.page(ctx, p.Result)
-		if _, unreached := errors.AsType[net.Error](err); old == nil || !unreached || ctx.Err() != nil {
+		if old == nil || !unreached(err) || ctx.Err() != nil {
 			return doc, err
 		}
 		event.Warn(ctx, "%s could not be read again, so it is cited as it stood on %s", old.URL, old.FetchedAt.Format(time.DateOnly))

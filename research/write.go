@@ -10,6 +10,7 @@ import (
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/passage"
 )
@@ -69,9 +70,25 @@ func (r *run) compose(ctx context.Context, t topic, docs []*extract.Document, s 
 	preview(ctx, selection.Passages)
 	found := r.write(ctx, work)
 	if found.answered && r.FastModel != nil {
-		found.unanswered = selection.Missed
+		found.unanswered = uncovered(selection.Missed, selection.Passages)
 	}
 	return found, nil
+}
+
+// uncovered returns the queries of which the evidence lacks half the words or more.
+// The others are the question again, in words that the sources happen not to use.
+func uncovered(queries []string, evidence []passage.Passage) []string {
+	held := map[string]bool{}
+	for _, p := range evidence {
+		for _, term := range text.Terms(p.Doc.Title + "\n" + p.Text) {
+			held[term] = true
+		}
+	}
+	return slices.DeleteFunc(queries, func(query string) bool {
+		terms := text.Terms(query)
+		n := len(terms)
+		return 2*len(slices.DeleteFunc(terms, func(term string) bool { return held[term] })) < n
+	})
 }
 
 func preview(ctx context.Context, passages []passage.Passage) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -29,8 +30,9 @@ type progress struct {
 
 	mu          sync.Mutex
 	stage       string
-	transfer    string // a download or a model's loading, shown in place of the stage
-	percent     int64  // of the download, when last printed as a line
+	stages      []string // those begun so far
+	transfer    string   // a download or a model's loading, shown in place of the stage
+	percent     int64    // of the download, when last printed as a line
 	found, read int
 	rate        float64
 	quote       string // the best quotation, shown until there is checked text
@@ -70,7 +72,10 @@ func (p *progress) handle(e event.Event) {
 		if e.Agent != "" {
 			p.stage += ": " + text.Line(e.Agent)
 		}
-		p.log(p.status())
+		if !slices.Contains(p.stages, p.stage) {
+			p.stages = append(p.stages, p.stage)
+			p.log(p.status())
+		}
 	case event.Found:
 		p.found++
 	case event.Read:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,10 +58,8 @@ func (c *cli) researchWith(cmd *cobra.Command) {
 		if len(args) == 0 && !cmd.HasParent() && cmd.Flags().NFlag() == 0 {
 			return cmd.Help()
 		}
-		if len(args) == 1 && len(args[0]) > 2 {
-			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-				return usageError("there is no command %q: did you mean %q? To research the word, run `forage research %[1]s`", args[0], near[0])
-			}
+		if near := misspelt(cmd, args); near != "" {
+			return usageError("there is no command %q: did you mean %q? To research the words, use `forage research`", args[0], near)
 		}
 		f := c.app.Flags
 		req.Question, req.Sites, req.Blocked, req.Since, req.Language = strings.Join(args, " "), f.Sites, f.Blocked, search.Freshness(f.Since), f.Language
@@ -75,8 +74,30 @@ func (c *cli) researchWith(cmd *cobra.Command) {
 		if err := c.takeSources(&req); err != nil {
 			return err
 		}
+		if target, err := os.Stat(output); err == nil && slices.ContainsFunc(req.From, func(path string) bool {
+			source, err := os.Stat(path)
+			return err == nil && os.SameFile(source, target)
+		}) {
+			return usageError("-o %s would overwrite a source: choose another name", output)
+		}
 		return c.research(cmd.Context(), req, output)
 	}
+}
+
+// misspelt returns the command that the first argument is close to, if it is.
+// In a longer question only the same letters in another order count, since
+// "what" and "how" are as close to "chat" and "show" as any slip.
+func misspelt(cmd *cobra.Command, args []string) string {
+	if len(args) == 0 || len(args[0]) < 3 {
+		return ""
+	}
+	letters := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
+	for _, near := range cmd.SuggestionsFor(args[0]) {
+		if len(args) == 1 || letters(near) == letters(args[0]) {
+			return near
+		}
+	}
+	return ""
 }
 
 // takeSources makes paths absolute, so that the run can be resumed from anywhere, and reads stdin.
@@ -88,6 +109,8 @@ func (c *cli) takeSources(req *research.Request) (err error) {
 		}
 		req.Files = []research.File{{Name: "stdin", Content: content}}
 		req.From = slices.DeleteFunc(req.From, func(source string) bool { return source == "-" })
+	} else if info, err := c.stdin.Stat(); err == nil && len(req.From) == 0 && (info.Mode()&os.ModeNamedPipe != 0 || info.Size() > 0) {
+		c.note("Piped text is not read unless you add --from -")
 	}
 	for i, source := range req.From {
 		if strings.TrimSpace(source) == "" {
@@ -109,7 +132,7 @@ func (c *cli) research(ctx context.Context, req research.Request, output string)
 	c.offerModel(ctx)
 	door, err := c.app.Forage(ctx)
 	if err != nil {
-		return err
+		return &exit{exitUsage, err} // nothing has been tried yet, so a setting is wrong
 	}
 	watched, stop := c.watch(ctx)
 	report, err := door.Research(watched, req)
