@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -89,15 +91,26 @@ func (c *cli) printHistory(history []store.Entry) error {
 		if e.Private {
 			e.Title = c.stdout.style(dim, "(private) ") + e.Title
 		}
-		line := strings.Join([]string{c.stdout.style(cyan, e.ID), c.stdout.style(dim, e.Created.Local().Format("2006-01-02 15:04")), state, e.Title}, "  ")
+		width := math.MaxInt
 		if c.stdout.terminal {
-			line = ansi.Truncate(line, c.stdout.width(), "…")
+			width = c.stdout.width()
 		}
+		line := historyLine(width, c.stdout.style(cyan, e.ID), c.stdout.style(dim, e.Created.Local().Format("2006-01-02 15:04")), state, e.Title)
 		if _, err := fmt.Fprintln(c.stdout, line); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// historyLine fits an entry to a width. The date, and then the state, make room for the title.
+func historyLine(width int, id, date, state, title string) string {
+	const titleRoom = 20
+	columns := []string{id, date, state}
+	for len(columns) > 1 && ansi.StringWidth(strings.Join(columns, "  "))+titleRoom > width {
+		columns = slices.Delete(columns, 1, 2)
+	}
+	return ansi.Truncate(strings.Join(append(columns, title), "  "), width, "…")
 }
 
 func (c *cli) showCommand() *cobra.Command {

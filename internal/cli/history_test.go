@@ -40,3 +40,15 @@ func init() {
 		}
 	}
 }
+
+func TestANarrowHistoryKeepsTheTitle(t *testing.T) {
+	for width, want := range map[int]string{
+		80: "k3x7qmw2ha  2026-03-02 09:00  answered  What raises the tides?",
+		50: "k3x7qmw2ha  answered  What raises the tides?",
+		30: "k3x7qmw2ha  What raises the t…",
+	} {
+		if got := historyLine(width, "k3x7qmw2ha", "2026-03-02 09:00", "answered", "What raises the tides?"); got != want {
+			t.Errorf("in %d columns: %q", width, got)
+		}
+	}
+}
