@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -92,7 +91,7 @@ func checkWhole(ctx context.Context, fetcher fetch.Fetcher, r io.Reader, first [
 	}
 	switch {
 	case objectPattern().Match(first):
-		report, err := decodeReport(decode(content))
+		report, err := decodeReport(charset.Decode(content, ""))
 		if err != nil {
 			return nil, err
 		}
@@ -102,7 +101,7 @@ func checkWhole(ctx context.Context, fetcher fetch.Fetcher, r io.Reader, first [
 	case isForeign(content):
 		return nil, errors.New("it is not Markdown, JSON or a bundle; `forage fetch FILE` makes Markdown of HTML, Word and PDF")
 	}
-	return Markdown(ctx, fetcher, string(decode(content)))
+	return Markdown(ctx, fetcher, string(charset.Decode(content, "")))
 }
 
 var pagePattern = text.Pattern(`^(?i)\s*<(?:!doctype|html)`)
@@ -110,14 +109,6 @@ var pagePattern = text.Pattern(`^(?i)\s*<(?:!doctype|html)`)
 func isForeign(content []byte) bool {
 	start := content[:min(len(content), 512)]
 	return pagePattern().Match(start) || bytes.IndexByte(start, 0) >= 0 || strings.HasSuffix(http.DetectContentType(start), "/pdf")
-}
-
-// decode leaves UTF-8 alone, as text that quotes a page may quote its <meta charset> too.
-func decode(content []byte) []byte {
-	if utf8.Valid(content) {
-		return content
-	}
-	return charset.Decode(content, "")
 }
 
 func decodeReport(content []byte) (*research.Report, error) {

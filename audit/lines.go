@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/forage/forage/cite"
+	"github.com/forage/forage/internal/charset"
 )
 
 // lines checks JSON Lines of {"id", "claim", "evidence": [...]}, and stops at the first bad line.
@@ -23,7 +24,7 @@ func lines(ctx context.Context, r io.Reader, each func(Claim) error) error {
 		if len(line) == 0 {
 			continue
 		}
-		c, err := checkLine(decode(line), n)
+		c, err := checkLine(charset.Decode(line, ""), n)
 		if err != nil {
 			return fmt.Errorf(`line %d: %w; a line is {"id": 1, "claim": "…", "evidence": ["…"]}`, n, err)
 		}

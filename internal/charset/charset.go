@@ -13,9 +13,12 @@ import (
 // Decode returns body as UTF-8 with no byte-order mark. The encoding is the one
 // that a byte-order mark, contentType (which may be empty) or the content
 // itself declares, in that order, and else the one that its first letters beyond
-// ASCII suggest.
+// ASCII suggest. What is valid UTF-8 is taken for that, whatever its content says.
 func Decode(body []byte, contentType string) []byte {
 	encoding, name, certain := charset.DetermineEncoding(body, contentType)
+	if !certain && name != "iso-2022-jp" && utf8.Valid(body) { // a <meta charset> may be only quoted, or outlive a conversion
+		return body
+	}
 	if !certain && name == "windows-1252" { // the browsers' answer to anything unlabelled, UTF-8 included
 		telling := sample(body)
 		encoding, _, _ = charset.DetermineEncoding(telling, mimetype.Detect(telling).String())
