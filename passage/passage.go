@@ -3,6 +3,9 @@
 package passage
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/llm"
 )
@@ -32,4 +35,17 @@ type Selection struct {
 	Passages []Passage // best first
 	Answers  bool      // false when nothing in the documents seems to answer
 	Missed   []string  // those of Query.Also for which the documents hold nothing
+}
+
+// InOrder returns passages of one document in the order in which they stand there.
+func InOrder(passages []Passage) []Passage {
+	return slices.SortedStableFunc(slices.Values(passages), func(a, b Passage) int { return a.Offset - b.Offset })
+}
+
+// WithPage returns the passage's text, after its page number if it has one.
+func (p Passage) WithPage() string {
+	if p.Page == 0 {
+		return p.Text
+	}
+	return fmt.Sprintf("(page %d) %s", p.Page, p.Text)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -95,11 +94,8 @@ func passages(ctx context.Context, doc *extract.Document, query string, room bud
 	for best := selection.Passages; len(best) > 0; best = best[:len(best)-1] {
 		var parts []string
 		heading := ""
-		for _, p := range slices.SortedFunc(slices.Values(best), func(a, b passage.Passage) int { return a.Offset - b.Offset }) {
-			part := p.Text
-			if p.Page > 0 {
-				part = fmt.Sprintf("(page %d) %s", p.Page, part)
-			}
+		for _, p := range passage.InOrder(best) {
+			part := p.WithPage()
 			if p.Heading != heading && p.Heading != "" && p.Heading != doc.Title {
 				part = "## " + p.Heading + "\n" + part
 			}

@@ -197,11 +197,8 @@ func (f *fetchRun) passages(ctx context.Context, doc *extract.Document) string {
 	// Labels and blank lines count too, so the weakest passages make room for them.
 	for kept := selection.Passages; ; kept = kept[:len(kept)-1] {
 		var parts []string
-		for _, p := range slices.SortedFunc(slices.Values(kept), func(a, b passage.Passage) int { return a.Offset - b.Offset }) {
-			if p.Page > 0 {
-				p.Text = fmt.Sprintf("(page %d) %s", p.Page, p.Text)
-			}
-			parts = append(parts, p.Text)
+		for _, p := range passage.InOrder(kept) {
+			parts = append(parts, p.WithPage())
 		}
 		if content := strings.Join(parts, "\n\n"); f.maxChars == 0 || len(kept) <= 1 || utf8.RuneCountInString(content) <= f.maxChars {
 			return content
