@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/forage/forage/extract"
 )
 
 // The reasons for a failed search that a caller can tell apart.
@@ -50,4 +52,13 @@ type Result struct {
 	URL       string    `json:"url"`
 	Snippet   string    `json:"snippet"`
 	Published time.Time `json:"published,omitzero"`
+}
+
+// Document returns the result's snippet as evidence of last resort, for a page that was not read.
+func (r Result) Document() *extract.Document {
+	doc := &extract.Document{URL: r.URL, Title: r.Title, Published: r.Published, FetchedAt: time.Now().UTC().Truncate(time.Second), Snippet: true}
+	if r.Snippet != "" {
+		doc.Blocks = []extract.Block{{Text: r.Snippet}}
+	}
+	return doc
 }

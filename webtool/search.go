@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/fetch"
@@ -73,7 +72,7 @@ func (t *Toolset) webSearch(ctx context.Context, in searchInput) (tool.Result, e
 	var entries []string
 	var docs []*extract.Document
 	for _, r := range results {
-		entries, docs = append(entries, r.Title+"\n"+r.URL+"\n"), append(docs, snippet(r))
+		entries, docs = append(entries, r.Title+"\n"+r.URL+"\n"), append(docs, r.Document())
 	}
 	room := t.room(entries...)
 	for i := range results {
@@ -84,15 +83,6 @@ func (t *Toolset) webSearch(ctx context.Context, in searchInput) (tool.Result, e
 		t.shown.addText(fetch.Found, r.Snippet)
 	}
 	return tool.Result{Text: cmp.Or(strings.Join(entries, "\n\n"), noResults), Data: SearchOutput{results}, Documents: docs}, nil
-}
-
-// snippet returns a search result as evidence of last resort.
-func snippet(r search.Result) *extract.Document {
-	doc := &extract.Document{URL: r.URL, Title: r.Title, Published: r.Published, FetchedAt: time.Now(), Snippet: true}
-	if r.Snippet != "" {
-		doc.Blocks = []extract.Block{{Text: r.Snippet}}
-	}
-	return doc
 }
 
 func (t *Toolset) searchAndFetch(ctx context.Context, in pagesInput) (tool.Result, error) {
@@ -107,7 +97,7 @@ func (t *Toolset) searchAndFetch(ctx context.Context, in pagesInput) (tool.Resul
 	pages, entries := make([]Page, len(results)), make([]string, len(results))
 	for i, r := range results {
 		if errs[i] != nil {
-			docs[i] = snippet(r)
+			docs[i] = r.Document()
 		}
 		pages[i] = newPage(docs[i])
 		pages[i].Title = cmp.Or(pages[i].Title, r.Title)
