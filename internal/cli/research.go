@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/config"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/search"
 )
@@ -71,7 +72,7 @@ func (c *cli) researchWith(cmd *cobra.Command) {
 				return err
 			}
 		}
-		if err := c.takeSources(&req); err != nil {
+		if err := c.takeSources(cmd.Context(), &req); err != nil {
 			return err
 		}
 		if target, err := os.Stat(output); err == nil && slices.ContainsFunc(req.From, func(path string) bool {
@@ -101,9 +102,9 @@ func misspelt(cmd *cobra.Command, args []string) string {
 }
 
 // takeSources makes paths absolute, so that the run can be resumed from anywhere, and reads stdin.
-func (c *cli) takeSources(req *research.Request) (err error) {
+func (c *cli) takeSources(ctx context.Context, req *research.Request) (err error) {
 	if slices.Contains(req.From, "-") {
-		content, err := io.ReadAll(io.LimitReader(c.stdin, maxStdin+1))
+		content, err := io.ReadAll(io.LimitReader(interruptible(ctx, c.stdin), maxStdin+1))
 		if err != nil {
 			return fmt.Errorf("read stdin: %w", err)
 		}
@@ -116,8 +117,8 @@ func (c *cli) takeSources(req *research.Request) (err error) {
 		if strings.TrimSpace(source) == "" {
 			return usageError("--from is empty: name a file, a folder or a URL")
 		}
-		if !fetch.IsURL(source) && !strings.HasPrefix(source, "file:") && !strings.HasPrefix(source, "~") {
-			if req.From[i], err = filepath.Abs(source); err != nil {
+		if !fetch.IsURL(source) && !strings.HasPrefix(source, "file:") {
+			if req.From[i], err = filepath.Abs(config.ExpandHome(source)); err != nil {
 				return err
 			}
 		}

@@ -50,7 +50,7 @@ type App struct {
 // New returns an App for the given environment. Set its Flags and call Load before use.
 func New(getenv func(string) string) *App {
 	paths := Paths{filepath.Join(xdg.ConfigHome, "forage"), filepath.Join(xdg.DataHome, "forage"), filepath.Join(xdg.CacheHome, "forage")}
-	if home := getenv("FORAGE_HOME"); home != "" {
+	if home := ExpandHome(getenv("FORAGE_HOME")); home != "" {
 		paths = Paths{home, filepath.Join(home, "data"), filepath.Join(home, "cache")}
 	}
 	return &App{Paths: paths, Getenv: getenv}
