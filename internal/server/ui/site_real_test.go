@@ -36,18 +36,26 @@ const (
 // pause marks where the model waits for [site.proceed].
 const pause = "\x00"
 
-// reply is the stand-in model's answer to a prompt.
-func reply(prompt string) string {
-	question := prompt[max(0, strings.LastIndex(prompt, "Question:")):]
+// reply is the stand-in model's answer to a request, by its schema or else its question.
+func reply(request []byte) string {
+	var in struct {
+		Messages []struct{ Content string }
+		Format   json.RawMessage `json:"response_format"`
+	}
+	if json.Unmarshal(request, &in) != nil || len(in.Messages) == 0 {
+		return ""
+	}
+	last := in.Messages[len(in.Messages)-1].Content
+	question := cmp.Or(string(in.Format), last[max(0, strings.LastIndex(last, "Question:")):])
 	for _, rule := range [][2]string{
-		{"Split it", `{"questions":["How fast does the cliff at the Skerrow lighthouse erode?","What did moving the Skerrow lighthouse cost?"]}`},
-		{"search phrases", `{"queries":["Skerrow lighthouse cliff erosion","cost of moving the Skerrow lighthouse"]}`},
+		{`"questions"`, `{"questions":["How fast does the cliff at the Skerrow lighthouse erode?","What did moving the Skerrow lighthouse cost?"]}`},
+		{`"queries"`, `{"queries":["Skerrow lighthouse cliff erosion","cost of moving the Skerrow lighthouse"]}`},
 		{"How fast", retreats + "\n\n| Year | Distance |\n|---|---|\n| 1891 | 210 metres |\n| 1960 | 120 metres |\n"},
 		{"cost?", cost},
 		{"Quillwort", strings.NewReplacer("<script>", "`<script>", "</script>", "</script>`").Replace(tagged) +
 			" ![x](/x.png) <img src=x onerror='window.ran=1'> Quillwort was sold for 5 dollars in `<b>Ghent</b>`."},
 		{"منارة", arabic},
-		{"key findings", eroding + "\n\n- " + retreats + "\n- " + jacks + "\n- A lottery " + pause + "gave 9 million pounds in 1975.\n" +
+		{whyAndHow, eroding + "\n\n- " + retreats + "\n- " + jacks + "\n- A lottery " + pause + "gave 9 million pounds in 1975.\n" +
 			"- It cost 2.4 million pounds, half of it from public donations.\n"},
 	} {
 		if strings.Contains(question, rule[0]) {
@@ -79,8 +87,8 @@ func newSite(t *testing.T, env map[string]string) *site {
 	mux := http.NewServeMux()
 	mux.Handle("/", standin.Web(os.DirFS("testdata/web")))
 	mux.HandleFunc("/v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
-		prompt, _ := io.ReadAll(r.Body)
-		text := reply(string(prompt))
+		request, _ := io.ReadAll(r.Body)
+		text := reply(request)
 		if start, rest, pauses := strings.Cut(text, pause); pauses {
 			w.Header().Set("Content-Type", "text/event-stream")
 			fmt.Fprint(w, script(`data: {"choices":[{"delta":{"content":%s}}]}`+"\n\n", start))

@@ -18,7 +18,10 @@ import (
 	"github.com/forage/forage/internal/text"
 )
 
-const why = "Why was the Skerrow lighthouse moved inland?"
+const (
+	why       = "Why was the Skerrow lighthouse moved inland?"
+	whyAndHow = "Why and how was the Skerrow lighthouse moved inland?" // the model pauses in its answer
+)
 
 func TestRealUI(t *testing.T) {
 	browser := chromium(t)
@@ -35,7 +38,7 @@ func testReport(t *testing.T, browser context.Context) {
 	s := newSite(t, nil)
 	u := newTab(t, browser, s.url)
 	u.see(".composer .hint", "stand-in")
-	u.press(why + kb.Enter)
+	u.press(whyAndHow + kb.Enter)
 	u.see(".steps[open] .chip", "cliff erosion")
 	u.see(".source", "The year the Skerrow lighthouse moved")
 	u.see(".margin .quote", eroding)
@@ -85,7 +88,7 @@ func testReport(t *testing.T, browser context.Context) {
 func testRestart(t *testing.T, browser context.Context) {
 	s := newSite(t, nil)
 	u := newTab(t, browser, s.url)
-	u.ask("Standard", why)
+	u.ask("Standard", whyAndHow)
 	u.count(".sentence", 3)
 	u.do(chromedp.Reload())
 	u.count("[data-status=running] .sentence", 3)

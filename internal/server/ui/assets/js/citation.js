@@ -56,7 +56,8 @@ function place() {
   const { clientWidth, clientHeight } = document.documentElement;
   if (!anchor.isConnected || at.bottom < 0 || at.top > clientHeight) return hideCitation();
   const below = at.bottom + card.offsetHeight + 2 * gap < clientHeight;
-  card.style.left = `${Math.max(gap, Math.min(at.left - card.offsetWidth / 3, clientWidth - card.offsetWidth - gap))}px`;
+  const column = (anchor.closest(".prose") ?? document.body).getBoundingClientRect();
+  card.style.left = `${Math.max(column.left - gap, Math.min(at.left - card.offsetWidth / 3, column.right + gap - card.offsetWidth))}px`;
   card.style.top = `${Math.max(gap, below ? at.bottom + gap : at.top - card.offsetHeight - gap)}px`;
 }
 
