@@ -127,7 +127,7 @@ func (r *run) bearingLinks(question string, docs []*extract.Document, chosen []p
 		for _, link := range doc.Links {
 			key := pageKey(link.URL)
 			_, read := r.reads.Load(key)
-			if _, seen := shared[key]; seen || read || !r.query("").Admits(link.URL, time.Time{}) {
+			if _, seen := shared[key]; seen || read || !r.admits(link.URL, time.Time{}) {
 				continue
 			}
 			words, n := text.Terms(link.Text), 0

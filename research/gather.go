@@ -97,6 +97,15 @@ func (r *run) query(words string) search.Query {
 	}
 }
 
+// admits holds a page that no search gave as it is (a link, a redirect's end, a
+// remembered one) to the filters of the request and of the search client.
+func (r *run) admits(address string, published time.Time) bool {
+	if client, ok := r.Search.(*search.Client); ok {
+		return client.Admits(r.query(""), address, published)
+	}
+	return r.query("").Admits(address, published)
+}
+
 func (r *run) search(ctx context.Context, words string, lead bool) searched {
 	results, err := step(ctx, r.steps, "search "+words, func(ctx context.Context) ([]search.Result, error) {
 		q := r.query(words)

@@ -41,7 +41,7 @@ func (r *run) page(ctx context.Context, result search.Result) (*extract.Document
 			return nil, err
 		}
 		doc.Title, doc.Published = cmp.Or(doc.Title, result.Title), cmp.Or(doc.Published, result.Published)
-		if !r.query("").Admits(doc.URL, doc.Published) {
+		if !r.admits(doc.URL, doc.Published) {
 			return nil, errFiltered
 		}
 		announce(ctx, doc)

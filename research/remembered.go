@@ -78,7 +78,7 @@ func (r *run) remembered(ctx context.Context, t topic, n int) []*extract.Documen
 // admitted keeps the remembered pages that this run's filters and guard allow.
 func (r *run) admitted(ctx context.Context, docs []*extract.Document) []*extract.Document {
 	return slices.DeleteFunc(docs, func(doc *extract.Document) bool {
-		return !r.query("").Admits(doc.URL, doc.Published) || r.Local.Admit(ctx, doc) != nil
+		return !r.admits(doc.URL, doc.Published) || r.Local.Admit(ctx, doc) != nil
 	})
 }
 

@@ -305,3 +305,19 @@ func TestBadRequests(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSearchClientsFiltersHoldForEveryPage(t *testing.T) {
+	w := newWeb(opened, closed)
+	parts := w.parts(t)
+	parts.Memory = &memory{}
+	mustRun(t, parts, Request{Question: question})
+
+	w.add("https://short.example/link", opened).URL = "https://site0.example/moved"
+	var err error
+	if parts.Search, err = search.New(search.Options{Providers: []search.Provider{w}, Blocked: []string{"site0.example"}}); err != nil {
+		t.Fatal(err)
+	}
+	if report := mustRun(t, parts, Request{Question: question}); len(report.Sources) != 1 || report.Sources[0].URL != w.urls[1] {
+		t.Errorf("got %v", report.Sources)
+	}
+}

@@ -132,12 +132,7 @@ func (c *Client) Search(ctx context.Context, q Query) ([]Result, error) {
 	}
 	count := cmp.Or(q.Count, c.opts.Count)
 	q.Count = count
-	q.Language = cmp.Or(q.Language, c.opts.Language)
-	q.Since = cmp.Or(q.Since, c.opts.Since)
-	q.Blocked = domains(slices.Concat(q.Blocked, c.opts.Blocked))
-	if q.Sites = domains(q.Sites); len(q.Sites) == 0 {
-		q.Sites = domains(c.opts.Sites)
-	}
+	q = c.complete(q)
 	if len(q.Sites)+len(q.Blocked) > 0 {
 		q.Count = max(count, 10) // some will be filtered out
 	}
@@ -157,6 +152,23 @@ func (c *Client) Search(ctx context.Context, q Query) ([]Result, error) {
 		event.Warn(ctx, "%s, so its results are missing", f.brief())
 	}
 	return results, nil
+}
+
+// complete gives a query the client's own language and filters.
+func (c *Client) complete(q Query) Query {
+	q.Language = cmp.Or(q.Language, c.opts.Language)
+	q.Since = cmp.Or(q.Since, c.opts.Since)
+	q.Blocked = domains(slices.Concat(q.Blocked, c.opts.Blocked))
+	if q.Sites = domains(q.Sites); len(q.Sites) == 0 {
+		q.Sites = domains(c.opts.Sites)
+	}
+	return q
+}
+
+// Admits reports whether a search for q could give a page: whether it passes
+// both the query's filters and the client's own.
+func (c *Client) Admits(q Query, address string, published time.Time) bool {
+	return c.complete(q).Admits(address, published) && Query{Sites: c.opts.Sites}.Admits(address, published)
 }
 
 // failOver returns the answer of the first source that gives one.
@@ -225,7 +237,7 @@ func (c *Client) merge(lists [][]Result, q Query, count int) []Result {
 	for _, list := range lists {
 		rank := 0
 		for _, r := range list {
-			if !q.Admits(r.URL, r.Published) || !(Query{Sites: c.opts.Sites}).Admits(r.URL, r.Published) {
+			if !c.Admits(q, r.URL, r.Published) {
 				continue
 			}
 			key, _ := weburl.Key(r.URL)
