@@ -1,6 +1,7 @@
 package research
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text/weburl"
 	"github.com/forage/forage/search"
 )
 
@@ -72,19 +74,10 @@ func domain(address string) string {
 	return host
 }
 
-// pageKey is the same for the spellings of one page's address.
+// pageKey is the same for the spellings of one page's address. A file's is its own.
 func pageKey(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return address
-	}
-	query := u.Query()
-	for name := range query {
-		if strings.HasPrefix(name, "utm_") || name == "fbclid" || name == "gclid" {
-			query.Del(name)
-		}
-	}
-	return strings.TrimPrefix(strings.ToLower(u.Host), "www.") + strings.TrimSuffix(u.Path, "/") + "?" + query.Encode()
+	key, _ := weburl.Key(address)
+	return cmp.Or(key, address)
 }
 
 // distinct drops each document whose address came before, as after a redirect.

@@ -138,7 +138,7 @@ wait:
 			event.Warn(ctx, "results on private addresses were not read; to admit them, use --allow-host")
 		}
 		if len(docs) < t.sources && picks[i].Snippet != "" && !errors.Is(read.err, errFiltered) {
-			docs = append(docs, snippet(picks[i].Result))
+			docs = append(docs, picks[i].Document())
 		}
 	}
 	return distinct(docs)
@@ -156,12 +156,4 @@ func pages(state []reading) (docs []*extract.Document) {
 // answers reports whether the documents seem to hold an answer.
 func (r *run) answers(ctx context.Context, question string, docs []*extract.Document) bool {
 	return len(docs) > 0 && passage.Select(ctx, docs, passage.Query{Question: question, Chars: sizes[Quick].evidence}).Answers
-}
-
-// snippet is the evidence of last resort on a page that could not be read.
-func snippet(result search.Result) *extract.Document {
-	return &extract.Document{
-		URL: result.URL, Title: result.Title, Published: result.Published,
-		Blocks: []extract.Block{{Text: result.Snippet}}, FetchedAt: time.Now().UTC().Truncate(time.Second), Snippet: true,
-	}
 }

@@ -148,6 +148,7 @@ func TestMerge(t *testing.T) {
 	for _, c := range []struct{ name, lead, a, b, want string }{
 		{"every list has its say", "a.com", "b.com c.com d.com", "e.com f.com", "a.com b.com e.com c.com f.com d.com"},
 		{"one page, spelt thrice", "a.com/x", "www.a.com/x/#top", "a.com/x?utm_source=z", "a.com/x"},
+		{"routes are pages", "a.com/#/x a.com/#/y", "", "", "a.com/#/x a.com/#/y"},
 		{"two a domain", "a.co.uk/1 w.a.co.uk/2 a.co.uk/3 b.co.uk", "c.com d.com", "e.com", "a.co.uk/1 w.a.co.uk/2 b.co.uk c.com e.com d.com"},
 		{"few domains fill up", "a.com/1 a.com/2 a.com/3", "b.com", "", "a.com/1 a.com/2 b.com a.com/3"},
 		{"addresses are domains", "127.0.1.1 127.1.1.1 127.2.1.1 127.3.1.1 127.4.1.1", "", "", "127.0.1.1 127.1.1.1 127.2.1.1 127.3.1.1 127.4.1.1"},
