@@ -10,6 +10,7 @@ import (
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/text/weburl"
 	"github.com/forage/forage/passage"
 	"github.com/forage/forage/search"
 )
@@ -52,7 +53,8 @@ func (r *run) page(ctx context.Context, result search.Result) (*extract.Document
 
 // fetch returns the run's own copy of a page, without what it has no use for.
 func (r *run) fetch(ctx context.Context, req fetch.Request) (*extract.Document, error) {
-	return step(ctx, r.steps, "read "+req.URL, func(ctx context.Context) (*extract.Document, error) {
+	name := "read " + weburl.WithScheme(fetch.Redact(req.URL)) // memory finds in it what to clear from the cache
+	return step(ctx, r.steps, name, func(ctx context.Context) (*extract.Document, error) {
 		fetched, err := r.Fetch.Fetch(ctx, req)
 		if err != nil {
 			return nil, err

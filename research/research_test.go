@@ -322,3 +322,21 @@ func TestTheSearchClientsFiltersHoldForEveryPage(t *testing.T) {
 		t.Errorf("got %v", report.Sources)
 	}
 }
+
+func TestStepsNameAPageInFullButWithoutItsPassword(t *testing.T) {
+	w, kept := newWeb(), &memory{}
+	w.add("ada:hunter2@example.org/trams", opened).URL = "https://example.org/trams"
+	parts := w.parts(t)
+	parts.Memory = kept
+	mustRun(t, parts, Request{ID: "run ", Question: question, From: w.urls})
+	wantText(t, fmt.Sprintf("%s", kept.steps), "run read https://example.org/trams:", "!hunter2")
+}
+
+func TestResumingWithAnotherModelHasThatOneWrite(t *testing.T) {
+	parts := newWeb(opened + "\n\n" + closed).parts(t)
+	parts.Memory, parts.Model = &memory{}, llmtest.Script(closed)
+	req := Request{ID: "run", Question: question, Depth: Quick}
+	mustRun(t, parts, req)
+	req.Model, parts.Model = "another", llmtest.Script(opened)
+	wantText(t, mustRun(t, parts, req).Markdown, opened, "!1958")
+}

@@ -18,6 +18,7 @@ import (
 type steps struct {
 	memory Memory
 	id     string
+	model  string            // as the request names it
 	saved  map[string][]byte // by earlier attempts
 	broken atomic.Bool
 }
@@ -27,7 +28,7 @@ func openSteps(ctx context.Context, memory Memory, req Request) *steps {
 	if memory == nil {
 		return nil
 	}
-	s := &steps{memory: memory, id: req.ID}
+	s := &steps{memory: memory, id: req.ID, model: req.Model}
 	err := memory.Begin(ctx, req)
 	if err == nil {
 		s.saved, err = memory.Steps(ctx, req.ID)
@@ -109,7 +110,7 @@ type steppedModel struct {
 func (m steppedModel) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
 	return func(yield func(llm.Chunk, error) bool) {
 		request, _ := json.Marshal(r) // its schema is the pipeline's own
-		name := fmt.Sprintf("model %x", sha256.Sum256(request))
+		name := fmt.Sprintf("model %x", sha256.Sum256(append(request, m.steps.model...)))
 		var reply llm.Chunk
 		if m.steps.load(name, &reply) {
 			yield(reply, nil)
