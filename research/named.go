@@ -49,7 +49,7 @@ func (r *run) named(ctx context.Context) ([]*extract.Document, error) {
 	defer cancel()
 
 	pool := passage.NewPool(passage.Query{Question: r.subject(), Chars: r.evidenceChars(sizes[r.req.Depth])})
-	var read int
+	var read, unread int
 	var failures []error
 	take := func(name string, doc *extract.Document, err error) {
 		if file, ok := errors.AsType[*fetch.FileError](err); ok {
@@ -57,7 +57,9 @@ func (r *run) named(ctx context.Context) ([]*extract.Document, error) {
 		}
 		if err != nil {
 			skip(ctx, name, err)
-			failures = append(failures, fmt.Errorf("%s could not be read: %w", name, err))
+			if unread++; unread <= maxNamed {
+				failures = append(failures, fmt.Errorf("%s could not be read: %w", name, err))
+			}
 			return
 		}
 		if read++; read <= maxNamed {
@@ -93,13 +95,16 @@ func (r *run) named(ctx context.Context) ([]*extract.Document, error) {
 		}
 	}
 
+	if unread > maxNamed {
+		failures = append(failures, fmt.Errorf("%d more could not be read; --json lists them under skipped", unread-maxNamed))
+	}
 	if read == 0 && !r.searches() && r.earlier == nil {
 		if len(failures) == 0 {
 			return nil, fmt.Errorf("there are no documents in %s: name a file, or a folder that holds some", strings.Join(paths, " or "))
 		}
-		return nil, errors.Join(failures[:min(len(failures), maxNamed)]...)
+		return nil, errors.Join(failures...)
 	}
-	for _, failure := range failures[:min(len(failures), maxNamed)] {
+	for _, failure := range failures {
 		event.Warn(ctx, "%v", failure)
 	}
 	if reading.Err() != nil {

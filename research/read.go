@@ -27,16 +27,21 @@ var (
 	errFiltered = errors.New("its date or its address is outside what was asked for")
 )
 
-// page reads a page that forage picked, once a run.
+// page reads a page that forage picked, once a run, unless its reader gives up on it.
 func (r *run) page(ctx context.Context, result search.Result) (*extract.Document, error) {
-	read := newFuture[*extract.Document]()
-	if earlier, begun := r.reads.LoadOrStore(pageKey(result.URL), read); begun {
-		return earlier.(*future[*extract.Document]).wait()
+	key, read := pageKey(result.URL), newFuture[*extract.Document]()
+	if earlier, begun := r.reads.LoadOrStore(key, read); begun {
+		doc, err := earlier.(*future[*extract.Document]).wait()
+		if errors.Is(err, errSlow) && ctx.Err() == nil {
+			return r.page(ctx, result)
+		}
+		return doc, err
 	}
 	read.fill(func() (*extract.Document, error) {
 		event.Emit(ctx, event.Event{Kind: event.Found, URL: result.URL, Title: result.Title})
 		doc, err := r.fetch(ctx, fetch.Request{URL: result.URL})
 		if err != nil && ctx.Err() != nil {
+			r.reads.Delete(key) // another search may have more time for it
 			return nil, errSlow
 		} else if err != nil {
 			return nil, err

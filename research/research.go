@@ -173,26 +173,33 @@ func (r *run) within(ctx context.Context, share float64) (context.Context, conte
 	return context.WithDeadline(ctx, r.began.Add(time.Duration(share*float64(r.req.MaxTime))))
 }
 
-// record returns the receiver that fills the report from the events, and passes them on.
+// record returns the receiver that fills the report from the events, and passes
+// them on. A query, a warning or news of a page counts only once.
 func (r *run) record(parent context.Context) func(event.Event) {
+	seen := map[event.Event]bool{}
 	return func(e event.Event) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		fresh := !r.over // a straggler may outlive the run
-		switch {
-		case r.over:
-		case e.Kind == event.Model:
+		key := event.Event{Kind: e.Kind, URL: e.URL, Text: text.Line(e.Text)}
+		if r.over || seen[key] { // a straggler may outlive the run
+			return
+		}
+		switch e.Kind {
+		case event.Model:
 			r.report.Usage.Model = e.Text
-		case e.Kind == event.Query:
-			fresh = add(&r.report.Queries, e.Text)
-		case e.Kind == event.Warning:
-			fresh = add(&r.report.Warnings, text.Line(e.Text))
-		case e.Kind == event.Skipped:
-			fresh = add(&r.report.Skipped, Skipped{e.URL, text.Line(e.Text)})
+		case event.Query:
+			seen[key], r.report.Queries = true, append(r.report.Queries, e.Text)
+		case event.Warning:
+			seen[key], r.report.Warnings = true, append(r.report.Warnings, key.Text)
+		case event.Skipped:
+			seen[key], r.report.Skipped = true, append(r.report.Skipped, Skipped{e.URL, key.Text})
+		case event.Found:
+			seen[key] = true
+		case event.Read:
+			seen[key] = true
+			r.report.Skipped = slices.DeleteFunc(r.report.Skipped, func(s Skipped) bool { return s == Skipped{e.URL, errSlow.Error()} })
 		}
-		if fresh {
-			event.Emit(parent, e)
-		}
+		event.Emit(parent, e)
 	}
 }
 

@@ -340,3 +340,52 @@ func TestResumingWithAnotherModelHasThatOneWrite(t *testing.T) {
 	req.Model, parts.Model = "another", llmtest.Script(opened)
 	wantText(t, mustRun(t, parts, req).Markdown, opened, "!1958")
 }
+
+func TestAPageThatOneSearchGivesUpIsStillReadForAnother(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWeb(opened)
+		w.stalled = w.urls[0]
+		r, result := &run{Parts: w.parts(t), report: &Report{}}, search.Result{URL: w.stalled}
+		ctx := event.With(t.Context(), r.record(t.Context()))
+		hasty, giveUp := context.WithCancel(ctx)
+		var first, second error
+		go func() { _, first = r.page(hasty, result) }()
+		synctest.Wait()
+		go func() { _, second = r.page(ctx, result) }()
+		synctest.Wait()
+
+		skip(hasty, result.URL, errSlow)
+		w.stalled = ""
+		giveUp()
+		synctest.Wait()
+		if !errors.Is(first, errSlow) || second != nil || len(r.report.Skipped) > 0 {
+			t.Errorf("got %v and %v, and skipped %v", first, second, r.report.Skipped)
+		}
+	})
+}
+
+func TestAPageIsAnnouncedOnce(t *testing.T) {
+	parts := newWeb(opened).parts(t)
+	parts.Memory = &memory{}
+	first, reads := mustRun(t, parts, Request{Question: question}), 0
+	ctx := event.With(t.Context(), func(e event.Event) {
+		if e.Kind == event.Read {
+			reads++
+		}
+	})
+	if _, err := Run(ctx, parts, Request{Question: question, FollowUp: first.ID}); err != nil || reads != 1 {
+		t.Errorf("%d reads, %v", reads, err)
+	}
+}
+
+func TestEveryUnreadableSourceIsCounted(t *testing.T) {
+	w := newWeb(opened)
+	req := Request{Question: question, URLs: slices.Clone(w.urls)}
+	for i := range maxNamed + 7 {
+		req.URLs = append(req.URLs, fmt.Sprint("https://gone.example/", i))
+	}
+	report := mustRun(t, w.parts(t), req)
+	if wantText(t, report.Markdown, "7 more could not be read"); len(report.Skipped) != maxNamed+7 {
+		t.Errorf("skipped %d", len(report.Skipped))
+	}
+}
