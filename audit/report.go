@@ -86,7 +86,7 @@ func keptSources(report *research.Report, texts map[int]string) map[int]*kept {
 
 // recheck checks a report's sentences, and that markdown, which people read, shows just those.
 func recheck(ctx context.Context, report *research.Report, markdown string, texts map[int]string) (*Result, error) {
-	if report.Status != research.Answered && report.Status != research.NoAnswer {
+	if !report.Status.Finished() {
 		return nil, fmt.Errorf("the run has no report to check: its status is %q", report.Status)
 	}
 	if len(report.Sentences) > maxClaims || len(report.Sources) > maxFiles {

@@ -128,9 +128,9 @@ func (r Request) split() (pages []fetch.Request, paths []string) {
 	return pages, paths
 }
 
-// private reports whether a request keeps its run from every other: it reads
+// Private reports whether a request keeps its run from every other: it reads
 // the user's own files, or only the sources that it names.
-func (r Request) private() bool {
+func (r Request) Private() bool {
 	_, paths := r.split()
 	return r.namesSources() && !r.Web || len(paths)+len(r.Files) > 0
 }

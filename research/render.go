@@ -8,14 +8,6 @@ import (
 	"github.com/forage/forage/cite"
 )
 
-func newReport(req Request) *Report {
-	return &Report{
-		ID: req.ID, Question: req.Question, Depth: req.Depth, Status: Running, Private: req.private(),
-		Queries: []string{}, Skipped: []Skipped{}, Warnings: []string{}, Usage: Usage{Model: "none"},
-		Answer: cite.Answer{Sources: []cite.Source{}, Evidence: []cite.Evidence{}, Sentences: []cite.Sentence{}},
-	}
-}
-
 func (r *Report) conclude(found outcome) {
 	r.Answer, r.Brief, r.Unanswered, r.Status = found.Answer, found.brief, found.unanswered, NoAnswer
 	if found.answered {

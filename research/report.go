@@ -1,6 +1,7 @@
 package research
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/forage/forage/cite"
@@ -20,6 +21,12 @@ const (
 	Cancelled Status = "cancelled"
 )
 
+// Finished reports whether a run has its report, which is final.
+func (s Status) Finished() bool { return s == Answered || s == NoAnswer }
+
+// UnderWay reports whether a run has yet to end.
+func (s Status) UnderWay() bool { return s == Queued || s == Running }
+
 // Report is the result of a run.
 type Report struct {
 	ID       string   `json:"id"`
@@ -37,11 +44,20 @@ type Report struct {
 	Brief      bool      `json:"brief,omitempty"`      // it is made of quotations, not written by a model
 	Unanswered []string  `json:"unanswered,omitempty"` // the planned queries that found no evidence
 	FollowUp   string    `json:"follow_up,omitempty"`  // the run that it goes on from
-	Private    bool      `json:"private,omitempty"`    // it read the user's own files
+	Private    bool      `json:"private,omitempty"`    // as in [Request.Private], or it follows up such a run
 	Error      string    `json:"error,omitempty"`      // why the run failed
 
 	// Documents holds the text of each of Sources, when the run has just ended.
 	Documents []*extract.Document `json:"-"`
+}
+
+// NewReport returns the report of a run that has yet to find anything.
+func NewReport(req Request) *Report {
+	return &Report{
+		ID: req.ID, Question: req.Question, Depth: cmp.Or(req.Depth, Standard), FollowUp: req.FollowUp, Status: Running, Private: req.Private(),
+		Queries: []string{}, Skipped: []Skipped{}, Warnings: []string{},
+		Answer: cite.Answer{Sources: []cite.Source{}, Evidence: []cite.Evidence{}, Sentences: []cite.Sentence{}},
+	}
 }
 
 // Skipped is a source that was not used.

@@ -78,7 +78,8 @@ func Run(ctx context.Context, parts Parts, req Request) (*Report, error) {
 	}
 	req.ID, req.Depth, req.Question = cmp.Or(req.ID, NewID()), cmp.Or(req.Depth, Standard), text.Line(req.Question)
 	r := &run{Parts: parts, req: req, began: time.Now(), budget: &budget{limit: req.MaxTokens}}
-	r.report = newReport(req)
+	r.report = NewReport(req)
+	r.report.Usage.Model = "none"
 	if err := r.followUp(ctx); err != nil {
 		return nil, err
 	}

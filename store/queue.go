@@ -235,7 +235,7 @@ func (t *Turn) Beat(ctx context.Context, events []event.Event) error {
 
 // End stores the result of researching the run, if the run is still this turn's. It may be called again.
 func (t *Turn) End(ctx context.Context, report *research.Report, failure error) error {
-	if report = cmp.Or(report, t.report); report == nil || !isFinished(report.Status) {
+	if report = cmp.Or(report, t.report); report == nil || !report.Status.Finished() {
 		if report == nil {
 			var err error
 			if report, err = t.store.Report(ctx, t.Request.Owner, t.ID); err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/extract"
-	"github.com/forage/forage/internal/text/weburl"
 	"github.com/forage/forage/research"
 )
 
@@ -19,8 +18,6 @@ const (
 )
 
 var _ research.Memory = (*Store)(nil)
-
-func isFinished(s research.Status) bool { return s == research.Answered || s == research.NoAnswer }
 
 // Begin records that a run has started, or has started again. It takes a queued
 // run away from the queue, and leaves a finished one as it is.
@@ -36,12 +33,11 @@ func begin(t tx, r research.Request, status research.Status) error {
 	if err != nil {
 		return err
 	}
-	private := len(r.Files) > 0 || slices.ContainsFunc(r.From, func(from string) bool { return !weburl.Is(from) })
 	begun, err := t.changes(`INSERT INTO entries (id, owner, kind, title, asked, status, private, created, follow_up)
 		VALUES ($1, $2, 'run', $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (id) DO UPDATE SET status = $5, job = 0, deaths = 0
 		WHERE entries.owner = $2 AND entries.kind = 'run' AND NOT entries.`+finished,
-		r.ID, r.Owner, title(r.Question), asked(r.Question), status, private, now(), title(r.FollowUp))
+		r.ID, r.Owner, title(r.Question), asked(r.Question), status, r.Private(), now(), title(r.FollowUp))
 	if err != nil {
 		return err
 	}
@@ -102,7 +98,7 @@ func (s *Store) finish(ctx context.Context, report *research.Report, sources []*
 		return err
 	}
 	var items []*item
-	if isFinished(report.Status) {
+	if report.Status.Finished() {
 		own, words := reportDocument(report), coder{}
 		own.Private = slices.ContainsFunc(sources, func(doc *extract.Document) bool { return doc.Private })
 		for _, doc := range append([]*extract.Document{own}, sources...) {
@@ -177,10 +173,7 @@ func reportDocument(report *research.Report) *extract.Document {
 
 // Report returns one of the owner's runs, finished or not.
 func (s *Store) Report(ctx context.Context, owner, id string) (*research.Report, error) {
-	report := &research.Report{
-		Queries: []string{}, Skipped: []research.Skipped{}, Warnings: []string{},
-		Answer: cite.Answer{Sources: []cite.Source{}, Evidence: []cite.Evidence{}, Sentences: []cite.Sentence{}},
-	}
+	report := research.NewReport(research.Request{})
 	err := s.with(ctx, owner, id, Run, func(t tx, e Entry) error {
 		var body []byte
 		if _, err := t.row([]any{&body}, `SELECT body FROM bodies WHERE entry = $1`, e.ID); err != nil {
@@ -190,8 +183,8 @@ func (s *Store) Report(ctx context.Context, owner, id string) (*research.Report,
 			return decode(body, report)
 		}
 		r, err := readRequest(t, e.ID)
-		report.ID, report.Question, report.Status, report.Created, report.Private = e.ID, r.Question, e.Status, e.Created, e.Private
-		report.Depth, report.FollowUp = cmp.Or(r.Depth, research.Standard), r.FollowUp
+		report = research.NewReport(r)
+		report.Status, report.Created, report.Private = e.Status, e.Created, e.Private
 		return err
 	})
 	if err != nil {
@@ -204,7 +197,7 @@ func (s *Store) Report(ctx context.Context, owner, id string) (*research.Report,
 // run. A finished one gives [ErrFinished].
 func (s *Store) Request(ctx context.Context, owner, id string) (r research.Request, err error) {
 	err = s.with(ctx, owner, id, Run, func(t tx, e Entry) (err error) {
-		if isFinished(e.Status) {
+		if e.Status.Finished() {
 			return refusal{ErrFinished}
 		}
 		r, err = readRequest(t, e.ID)

@@ -148,7 +148,7 @@ func (c *cli) showRun(ctx context.Context, s *store.Store, id, output string) er
 	switch {
 	case err != nil:
 		return err
-	case report.Status == research.Answered || report.Status == research.NoAnswer:
+	case report.Status.Finished():
 	case c.json && output == "":
 	default:
 		return fmt.Errorf("run %s has no report yet (%s); go on with `forage resume %[1]s`", id, cmp.Or(report.Error, string(report.Status)))

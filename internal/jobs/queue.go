@@ -156,7 +156,7 @@ func (q *Queue) Events(ctx context.Context, owner, id string, after int64) iter.
 			if len(events) == eventPage {
 				continue
 			}
-			if !unfinished(run.Status) {
+			if !run.Status.UnderWay() {
 				return
 			}
 			if id = run.ID; changes == nil {
@@ -183,5 +183,3 @@ func (q *Queue) Wait(ctx context.Context, owner, id string) (*research.Report, e
 	}
 	return q.Get(ctx, owner, id)
 }
-
-func unfinished(s research.Status) bool { return s == research.Queued || s == research.Running }
