@@ -10,10 +10,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/forage/forage/export"
 	"github.com/forage/forage/internal/config"
 	"github.com/forage/forage/research"
 )
+
+func outputFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVarP(path, "output", "o", "", "also write the report to a `FILE`: .md, .html, .json, or .zip for a bundle")
+}
 
 func formatOf(path string) string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))

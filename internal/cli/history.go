@@ -139,7 +139,7 @@ func (c *cli) showCommand() *cobra.Command {
 			return c.showNote(ctx, s, entry)
 		}),
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "also write the report to a `FILE`: .md, .html, .json, or .zip for a bundle")
+	outputFlag(cmd, &output)
 	return cmd
 }
 
@@ -204,7 +204,7 @@ run had them.`,
 			return c.research(ctx, req, output)
 		}),
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "also write the report to a `FILE`: .md, .html, .json, or .zip for a bundle")
+	outputFlag(cmd, &output)
 	return cmd
 }
 

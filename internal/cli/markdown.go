@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bufio"
 	"fmt"
-	"html"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -11,29 +9,29 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	tables "github.com/yuin/goldmark/extension/ast"
-	render "github.com/yuin/goldmark/renderer/html"
 	source "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/markdown"
 )
 
 // maxWidth keeps lines readable on a wide terminal.
 const maxWidth = 100
 
 // printMarkdown writes Markdown to stdout: as it is, or laid out on a terminal.
-func (c *cli) printMarkdown(markdown string) error {
-	markdown = strings.TrimRight(text.Clean(markdown), "\n")
+func (c *cli) printMarkdown(content string) error {
+	content = strings.TrimRight(text.Clean(content), "\n")
 	if c.stdout.terminal {
-		markdown = layOut(c.stdout, markdown, min(c.stdout.width(), maxWidth))
+		content = layOut(c.stdout, content, min(c.stdout.width(), maxWidth))
 	}
-	_, err := fmt.Fprintln(c.stdout, markdown)
+	_, err := fmt.Fprintln(c.stdout, content)
 	return err
 }
 
 // layOut wraps and styles Markdown, and turns its links into terminal hyperlinks.
-func layOut(out *stream, markdown string, width int) string {
-	l := layout{out, []byte(markdown)}
+func layOut(out *stream, content string, width int) string {
+	l := layout{out, []byte(content)}
 	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(source.NewReader(l.source))
 	return l.blocks(document, width, "\n\n")
 }
@@ -110,7 +108,7 @@ func (l layout) inline(parent ast.Node) string {
 			if n.IsRaw() {
 				b.Write(n.Value(l.source))
 			} else {
-				b.WriteString(unescape(n.Value(l.source)))
+				b.WriteString(markdown.Unescape(n.Value(l.source)))
 			}
 			if n.HardLineBreak() {
 				b.WriteByte('\n')
@@ -120,7 +118,7 @@ func (l layout) inline(parent ast.Node) string {
 		case *ast.Emphasis:
 			b.WriteString(l.style([]string{italic, bold}[n.Level-1], l.inline(n)))
 		case *ast.Link:
-			b.WriteString(l.link(unescape(n.Destination), l.inline(n)))
+			b.WriteString(l.link(markdown.Unescape(n.Destination), l.inline(n)))
 		case *ast.AutoLink:
 			b.WriteString(l.link(string(n.URL(l.source)), string(n.Label(l.source))))
 		case *ast.RawHTML:
@@ -134,15 +132,6 @@ func (l layout) inline(parent ast.Node) string {
 
 func (l layout) link(url, label string) string {
 	return ansi.SetHyperlink(string(util.URLEscape([]byte(url), false))) + l.style(cyan, label) + ansi.ResetHyperlink()
-}
-
-// unescape cleans again, since an entity can spell a control character.
-func unescape(markdown []byte) string {
-	var escaped strings.Builder
-	w := bufio.NewWriter(&escaped)
-	render.DefaultWriter.Write(w, markdown)
-	_ = w.Flush() // a Builder takes every write
-	return text.Clean(html.UnescapeString(escaped.String()))
 }
 
 func indent(lines, first, rest string) string {

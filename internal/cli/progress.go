@@ -99,7 +99,7 @@ func (p *progress) handle(e event.Event) {
 		}
 	case event.Download:
 		percent := 100 * e.Done / max(e.Total, 1)
-		p.transfer = fmt.Sprintf("Downloading %s: %d%% of %d MB", said, percent, e.Total/1e6)
+		p.transfer = fmt.Sprintf("Downloading %s: %d%% of %s", said, percent, byteSize(e.Total))
 		if percent/10 != p.percent/10 || e.Done == 0 {
 			p.log(p.transfer)
 		}

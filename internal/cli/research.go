@@ -50,7 +50,7 @@ func (c *cli) researchWith(cmd *cobra.Command) {
 	flags.BoolVarP(&last, "continue", "c", false, "go on from the last run")
 	flags.IntVar(&req.MaxTokens, "max-tokens", 0, "end with the best report so far at `N` tokens")
 	flags.Var((*seconds)(&req.MaxTime), "max-time", "end with the best report so far after this `TIME`, such as 90s or 5m")
-	flags.StringVarP(&output, "output", "o", "", "also write the report to a `FILE`: .md, .html, .json, or .zip for a bundle")
+	outputFlag(cmd, &output)
 	_ = cmd.RegisterFlagCompletionFunc("depth", cobra.FixedCompletions([]string{"quick", "standard", "deep"}, cobra.ShellCompDirectiveNoFileComp))
 
 	cmd.Args = cobra.ArbitraryArgs
