@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
@@ -141,14 +142,15 @@ func (d *Dossier) isTitle(words string) bool {
 }
 
 // heading opens a section. A heading is dropped if it holds a figure or a name
-// that no source has, or is a whole claim that none backs.
+// that no source has, or is a whole claim that none backs. One word alone claims nothing.
 func (d *Draft) heading(level int, raw string) {
 	d.endTable()
 	d.closeCaptions(level)
 	p := d.dossier.phrase(raw, new(bool))
 	c := &caption{level: level}
 	title := strings.TrimRight(p.text, ":： ")
-	if title != "" && d.dossier.corpus().Admits(title, d.dossier.question) {
+	oneWord := !strings.ContainsFunc(title, func(r rune) bool { return !unicode.Is(unicode.Latin, r) })
+	if title != "" && (oneWord || d.dossier.corpus().Admits(title, d.dossier.question)) {
 		c.markdown = strings.Repeat("#", min(max(level, 2), 4)) + " " + Escape(title)
 	}
 	d.captions, d.block = append(d.captions, c), nil

@@ -82,7 +82,7 @@ var drafts = []struct {
 	{"empty sections", "# Summary\n" + opened + "\n## Cost\n" + wrong + "\nThe main reasons are:\n", "## Summary\n\n" + opened + " <1a>", 1},
 	{"a lead-in", "Key facts:\n- " + opened, "Key facts:\n\n- " + opened + " <1a>", 0},
 	{"headings that smuggle", "## The 1871 Bridge\n" + opened + "\n## Ferries\n" + ferry + "\n## Napoleon's bridge\n" + carries, opened + " <1a>\n\n## Ferries\n\n" + ferry + " <2b>\n\n---\n\n" + carries + " <1a>", 0},
-	{"everyday headings", "## Crossing\n" + ferry + "\n## Events\n" + opened, "## Crossing\n\n" + ferry + " <1b>\n\n## Events\n\n" + opened + " <2a>", 0},
+	{"everyday headings", "## Crossing\n" + ferry + "\n## Upkeep\n" + opened, "## Crossing\n\n" + ferry + " <1b>\n\n## Upkeep\n\n" + opened + " <2a>", 0},
 	{"a table", "| Route | Minutes |\n|---|--:|\n| North Quay | 25 |\n| South Quay | 25 [2] |\n", "| Route | Minutes |\n| --- | --- |\n| South Quay | 25 <1b> |", 1},
 	{"however", opened + " " + wrong + " However, a ferry still crosses the river in summer.", opened + " <1a> " + ferry + " <2b>", 1},
 	{"an orphaned pronoun", ferry + " The Orla Bridge cost 99 pounds. It was designed by Ines Valk.", ferry + " <1b> \\[…\\] It was designed by Ines Valk. <2a> *(unclear)*", 1},

@@ -94,6 +94,23 @@ func TestOtherLanguages(t *testing.T) {
 	}
 }
 
+func TestABareNameMustStandWhereTheAnswerWould(t *testing.T) {
+	corpus := NewCorpus([]Passage{{Text: "In Norway, after a summer of work, the Orla Bridge was designed by Ines Valk."}})
+	for _, c := range []struct {
+		question, answer string
+		want             Verdict
+	}{
+		{"Who designed the Orla Bridge?", "Ines Valk", Supported},
+		{"Who designed the Orla Bridge?", "Norway", Unclear},
+		{"Who designed the Orla Bridge?", "The Orla Bridge.", Unclear},
+		{"Was the Orla Bridge designed by Ines Valk or Tom Reed?", "Ines Valk", Supported},
+	} {
+		if f := corpus.Judge(Claim{Text: c.answer, Question: c.question, Alone: true}); f.Verdict != c.want {
+			t.Errorf("%s %s is %s: %s", c.question, c.answer, f.Verdict, f.Reason)
+		}
+	}
+}
+
 // checkFinding holds for any claim and evidence.
 func checkFinding(t *testing.T, claim, evidence string) {
 	corpus := NewCorpus([]Passage{{Text: evidence}})

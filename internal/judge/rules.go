@@ -31,7 +31,7 @@ func (m *match) object() objection {
 		return worst
 	}
 	a := m.align()
-	for _, rule := range []func() *objection{a.displaced, m.misunit, m.miscounted, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic, m.scattered} {
+	for _, rule := range []func() *objection{a.displaced, m.misunit, m.miscounted, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic, a.rivalled, m.scattered} {
 		if o := rule(); o != nil && o.ceiling == Unsupported {
 			return *o
 		} else if o != nil && worst.ceiling == Supported {
@@ -269,6 +269,42 @@ func (m *match) offTopic() *objection {
 	}
 	if near < 0.7*slices.Max(m.topical[:len(m.units)]) || near+m.topical[m.about(u)] == 0 {
 		return doubt("bare answer", "the sources have these words, but not as the answer")
+	}
+	return nil
+}
+
+// rivalled objects to a bare name that only repeats the question, or whose
+// sentence has another name closer to the question's words.
+func (a *alignment) rivalled() *objection {
+	if !a.claim.Alone || a.claim.Question == "" || len(a.tokens) > 4 || slices.ContainsFunc(a.terms, func(t term) bool { return !t.capital }) {
+		return nil
+	}
+	if !slices.ContainsFunc(a.terms, func(t term) bool { return !t.asked }) {
+		if strings.Contains(a.claim.Question, " or ") { // it is one of the choices
+			return nil
+		}
+		return doubt("bare answer", "it only repeats the question")
+	}
+	source, question := a.sources[0], keys(a.claim.Question)
+	asked := func(s slot) bool {
+		return s.kind != edgeSlot && !slices.ContainsFunc(s.tokens, func(t token) bool { return !question[t.key] })
+	}
+	given := func(s slot) bool {
+		return s.kind == nameSlot && slices.ContainsFunc(s.tokens, func(t token) bool { _, ok := a.index[t.key]; return ok })
+	}
+	closeness := func(at int) (sum float64) {
+		for j, s := range source {
+			if j != at && asked(s) {
+				sum += 1 / float64(1+abs(j-at))
+			}
+		}
+		return sum
+	}
+	own := slices.IndexFunc(source, given)
+	for j, s := range source {
+		if own >= 0 && s.kind == nameSlot && s.tokens[0].month == 0 && !asked(s) && !given(s) && closeness(j) > closeness(own) {
+			return doubt("bare answer", "the source may mean %q", spelt(&source[j]))
+		}
 	}
 	return nil
 }
