@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -69,7 +70,10 @@ func Main() int {
 			stop() // so that a second signal skips the clean-up
 			cancel()
 		})
-		return c.app.Load()
+		if err := c.app.Load(); err != nil && !aboutCommands(cmd) {
+			return err
+		}
+		return nil
 	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if closeErr := c.app.Close(); closeErr != nil {
@@ -95,6 +99,11 @@ func Main() int {
 		fmt.Fprintf(c.stderr, "See `%s --help`.\n", cmd.CommandPath())
 	}
 	return status
+}
+
+// aboutCommands reports whether cmd is help or the shell's completion, which work whatever the settings.
+func aboutCommands(cmd *cobra.Command) bool {
+	return slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, cmd.Name()) || cmd.HasParent() && aboutCommands(cmd.Parent())
 }
 
 // printJSON writes v to stdout on one line.
