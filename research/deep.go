@@ -41,7 +41,7 @@ func (r *run) deep(ctx context.Context) (outcome, error) {
 		return r.compose(ctx, topic{question: r.subject()}, docs, size)
 	}
 	whole := passage.Select(ctx, docs, passage.Query{Question: r.subject(), Chars: r.share(summaryChars, len(sides))})
-	summary := task{question: r.req.Question, docs: docs, passages: whole.Passages, form: proseForm, reply: summaryTokens}
+	summary := task{question: r.req.Question, docs: docs, passages: whole.Passages, form: quickForm, reply: summaryTokens}
 	if !whole.Answers {
 		return summary.unanswered(ctx), nil
 	}
@@ -148,7 +148,7 @@ func (r *run) findings(ctx context.Context, t task) []passage.Passage {
 	}
 	useful := map[string]bool{t.passages[0].Text: true}
 	for _, source := range sources[:min(len(sources), findingSources)] {
-		one, chars := task{question: t.question, docs: []*extract.Document{source}, form: proseForm, reply: findingTokens}, 0
+		one, chars := task{question: t.question, docs: []*extract.Document{source}, form: findingForm, reply: findingTokens}, 0
 		for _, p := range t.passages {
 			if size := len([]rune(p.Text)); p.Doc == source && chars+size <= findingChars {
 				one.passages, chars = append(one.passages, p), chars+size

@@ -77,7 +77,12 @@ func (r *run) outline(ctx context.Context) []string {
 	}
 	stage(ctx, "plan")
 	sides, err := r.list(ctx, r.outlinePrompt(), "questions", outlineSections, maxSections)
-	if sides = varied(r.subject(), withoutEchoes(r.subject(), sides)); len(sides) < 2 {
+	whole := text.Terms(r.subject())
+	sides = slices.DeleteFunc(varied(r.subject(), withoutEchoes(r.subject(), sides)), func(side string) bool {
+		terms := text.Terms(side)
+		return len(terms) >= len(whole)-1 && common(terms, whole) == len(terms) // the question again, which the summary answers
+	})
+	if len(sides) < 2 {
 		event.Warn(ctx, "the model gave no usable outline%s, so the report has one section", because(err))
 		return nil
 	}

@@ -36,8 +36,8 @@ Question: When does the new ferry start?`
 var (
 	quickForm    = form{"Give the answer", exampleAnswer}
 	standardForm = form{"Give the answer, then the key findings", exampleAnswer + "\n\n- The ferry carries 200 cars.\n- The ferry crossing takes 40 minutes."}
-	// proseForm is for the findings, the sections and the summary of a deep report.
-	proseForm = form{"Give the facts that answer it, as one paragraph", exampleAnswer + " The ferry carries 200 cars, and the crossing takes 40 minutes."}
+	findingForm  = form{"Copy the sentence that answers it best", "The new ferry will start on 3 May."}
+	sectionForm  = form{"Copy the facts that answer it into one paragraph, adding nothing", "The new ferry will start on 3 May. It carries 200 cars. The ferry crossing takes 40 minutes."}
 )
 
 func (r *run) today() string { return "Today is " + r.report.Created.Format("2 January 2006") + "." }

@@ -112,5 +112,5 @@ type size struct {
 var sizes = map[Depth]size{
 	Quick:    {sources: 5, evidence: 2000, reply: 160, form: quickForm},
 	Standard: {sources: 15, evidence: 4000, reply: 400, form: standardForm},
-	Deep:     {sources: 10, evidence: 2400, reply: 260, form: proseForm},
+	Deep:     {sources: 10, evidence: 2400, reply: 260, form: sectionForm},
 }
