@@ -2,11 +2,15 @@ package forage
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/forage/forage/agent"
+	"github.com/forage/forage/extract"
 	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/search"
 	"github.com/forage/forage/tool"
 	"github.com/forage/forage/webtool"
 )
@@ -22,7 +26,7 @@ type ToolOptions struct {
 // recall and remember.
 func (f *Forage) Tools(o ToolOptions) ([]tool.Tool, error) {
 	web, err := webtool.New(webtool.Options{
-		Search: f.opts.Searcher, Fetcher: guarded{f.opts.Fetcher, f.client}, HTTPRequest: o.HTTPRequest, PageChars: o.PageChars,
+		Search: f.opts.Searcher, Fetcher: guarded{f.opts.Fetcher, f.client, f.opts.Searcher}, HTTPRequest: o.HTTPRequest, PageChars: o.PageChars,
 		Origin: func(ctx context.Context, url string) fetch.Origin {
 			if agent.Picked(ctx, url) {
 				return fetch.Found
@@ -64,7 +68,28 @@ func (f *Forage) Agent(ctx context.Context, o agent.Options) (_ *agent.Agent, er
 // guarded reads pages with any Fetcher, and sends other requests through f's own guard.
 type guarded struct {
 	fetch.Fetcher
-	client *fetch.Client
+	client   *fetch.Client
+	searcher search.Provider
+}
+
+var errFiltered = errors.New("its address is outside the sites that the user allows")
+
+// Fetch holds a page, and the end of its redirects, to the search's filters.
+func (g guarded) Fetch(ctx context.Context, r fetch.Request) (*extract.Document, error) {
+	if !g.admits(r.URL, r.Origin) {
+		return nil, errFiltered
+	}
+	doc, err := g.Fetcher.Fetch(ctx, r)
+	if err == nil && !g.admits(doc.URL, r.Origin) {
+		return nil, errFiltered
+	}
+	return doc, err
+}
+
+// admits keeps every page off the blocked domains, and those that forage picks on the chosen ones.
+func (g guarded) admits(address string, origin fetch.Origin) bool {
+	filters, ok := g.searcher.(*search.Client)
+	return !ok || !filters.Blocks(address) && (origin != fetch.Found || filters.Admits(search.Query{}, address, time.Time{}))
 }
 
 func (g guarded) Transport() http.RoundTripper { return g.client.Transport() }

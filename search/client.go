@@ -171,6 +171,11 @@ func (c *Client) Admits(q Query, address string, published time.Time) bool {
 	return c.complete(q).Admits(address, published) && Query{Sites: c.opts.Sites}.Admits(address, published)
 }
 
+// Blocks reports whether a page is on a domain that the client is set to leave out.
+func (c *Client) Blocks(address string) bool {
+	return !Query{Blocked: c.opts.Blocked}.Admits(address, time.Time{})
+}
+
 // failOver returns the answer of the first source that gives one.
 func failOver(ctx context.Context, chain []*source, q Query) ([]Result, failures) {
 	var failed failures

@@ -75,7 +75,7 @@ func (c *cli) researchWith(cmd *cobra.Command) {
 		if err := c.takeSources(cmd.Context(), &req); err != nil {
 			return err
 		}
-		if target, err := os.Stat(output); err == nil && slices.ContainsFunc(req.From, func(path string) bool {
+		if target, err := os.Stat(config.ExpandHome(output)); err == nil && slices.ContainsFunc(req.From, func(path string) bool {
 			source, err := os.Stat(path)
 			return err == nil && os.SameFile(source, target)
 		}) {

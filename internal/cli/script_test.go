@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -44,7 +45,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args [
 	"model": func(ts *testscript.TestScript, _ bool, args []string) {
 		var replies []string
 		for _, name := range args {
-			replies = append(replies, ts.ReadFile(name))
+			replies = append(replies, strings.ReplaceAll(ts.ReadFile(name), "$WEB", ts.Getenv("WEB")))
 		}
 		server := httptest.NewServer(standin.Model(replies...))
 		ts.Defer(server.Close)
