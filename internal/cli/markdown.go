@@ -66,7 +66,7 @@ func (l layout) block(node ast.Node, width int) string {
 				bullet = fmt.Sprintf("%d. ", n.Start+len(items))
 			}
 			hang := ansi.StringWidth(bullet)
-			items = append(items, indent(l.blocks(item, width-hang, "\n"), bullet, strings.Repeat(" ", hang)))
+			items = append(items, indent(l.blocks(item, width-hang, "\n")+l.address(n, item), bullet, strings.Repeat(" ", hang)))
 		}
 		return strings.Join(items, "\n")
 	case *tables.Table:
@@ -75,6 +75,17 @@ func (l layout) block(node ast.Node, width int) string {
 		return l.style(dim, strings.Repeat("─", width))
 	}
 	return indent(strings.TrimRight(string(node.Lines().Value(l.source)), "\n"), "    ", "    ")
+}
+
+// address spells out the link that opens a numbered item, as in a list of
+// sources, for terminals that have no hyperlinks.
+func (l layout) address(list *ast.List, item ast.Node) string {
+	if list.IsOrdered() && item.HasChildren() {
+		if link, ok := item.FirstChild().FirstChild().(*ast.Link); ok {
+			return "\n" + l.style(dim, text.Line(markdown.Unescape(link.Destination)))
+		}
+	}
+	return ""
 }
 
 func (l layout) table(table *tables.Table) string {

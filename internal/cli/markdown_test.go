@@ -1,0 +1,18 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+func TestLayOut(t *testing.T) {
+	const report = "# Trams\n\nThe line opened in 1911 \\[sic\\] &#27;[2J. [[1]](https://a.example/#:~:text=The%20line)\n\n" +
+		"> It ran from the harbour to the railway station.\n\n1. [Trams](https://a.example/), 2020"
+	const want = "Trams\n\nThe line opened in 1911 [sic]\n[2J. [1]\n\n│ It ran from the harbour to\n│ the railway station.\n\n1. Trams, 2020\n   https://a.example/"
+	got := layOut(&stream{terminal: true, colour: true}, report, 30)
+	if ansi.Strip(got) != want || strings.Contains(got, "\x1b[2J") || !strings.Contains(got, ansi.SetHyperlink("https://a.example/#:~:text=The%20line")) {
+		t.Errorf("got %q", got)
+	}
+}
