@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/forage/forage/extract"
-	"github.com/forage/forage/internal/mention"
+	"github.com/forage/forage/internal/text/weburl"
 )
 
 // urls holds the addresses that an agent and its sub-agents may reach. A model
@@ -34,12 +34,12 @@ func (c *Chat) knownURLs() *urls {
 }
 
 func (u *urls) fromUser(message string) {
-	found := mention.Find(message, true)
+	found := weburl.Find(message, true)
 	u.add(found)
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for _, address := range found {
-		if key, host := mention.Key(address); key != "" {
+		if key, host := weburl.Key(address); key != "" {
 			u.named[key], u.named[host] = true, true
 		}
 	}
@@ -61,7 +61,7 @@ func (u *urls) fromResult(docs []*extract.Document, read string) (shown []string
 		}
 	}
 	u.mu.Lock()
-	for _, address := range mention.Find(read, false) {
+	for _, address := range weburl.Find(read, false) {
 		if _, rest, _ := strings.Cut(strings.ToLower(address), "://"); !strings.Contains(u.written.String(), rest) {
 			shown = append(shown, address)
 		}
@@ -75,8 +75,8 @@ func (u *urls) add(found []string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for _, address := range found {
-		if key, _ := mention.Key(address); key != "" && u.known[key] == "" {
-			u.known[key] = mention.WithScheme(address)
+		if key, _ := weburl.Key(address); key != "" && u.known[key] == "" {
+			u.known[key] = weburl.WithScheme(address)
 		}
 	}
 }
@@ -90,10 +90,10 @@ func (u *urls) admit(o *offer, arguments map[string]any) error {
 	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	key, host := mention.Key(address)
+	key, host := weburl.Key(address)
 	switch {
 	case !o.ReadOnly && u.named[host]:
-		arguments["url"] = mention.WithScheme(address)
+		arguments["url"] = weburl.WithScheme(address)
 	case !o.ReadOnly:
 		return fmt.Errorf("%s reaches only the hosts that the user has named", o.Name)
 	case u.known[key] != "":
@@ -113,6 +113,6 @@ func Picked(ctx context.Context, address string) bool {
 	}
 	r.urls.mu.Lock()
 	defer r.urls.mu.Unlock()
-	key, _ := mention.Key(address)
+	key, _ := weburl.Key(address)
 	return !r.urls.named[key]
 }
