@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/forage/forage/internal/text/plainjson"
 	"github.com/forage/forage/llm"
 )
 
@@ -91,11 +92,9 @@ func str(v any) string {
 
 // compact returns v as JSON that is fit for a prompt.
 func compact(v any) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(v) != nil {
+	data, err := plainjson.Marshal(v)
+	if err != nil {
 		return `""`
 	}
-	return strings.TrimSpace(b.String())
+	return string(data)
 }

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/forage/forage/internal/text/plainjson"
 )
 
 // ErrArguments marks a call whose arguments do not fit the tool's schema.
@@ -84,9 +86,6 @@ func plain(out any) (string, error) {
 	if s, ok := out.(string); ok {
 		return s, nil
 	}
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(out)
-	return strings.TrimSpace(b.String()), err
+	data, err := plainjson.Marshal(out)
+	return string(data), err
 }

@@ -3,7 +3,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/forage/forage/internal/config"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/plainjson"
 )
 
 // The exit statuses other than 0.
@@ -108,9 +108,7 @@ func aboutCommands(cmd *cobra.Command) bool {
 
 // printJSON writes v to stdout on one line.
 func (c *cli) printJSON(v any) error {
-	encoder := json.NewEncoder(c.stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
+	return plainjson.Write(c.stdout, v)
 }
 
 // note writes a line to stderr, unless -q is given.

@@ -1,12 +1,12 @@
 package mcpserver
 
 import (
-	"bytes"
 	"encoding/json"
 	"sort"
 	"unicode/utf8"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/plainjson"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/tool"
 )
@@ -25,19 +25,11 @@ func size(s string) int {
 	return max(llm.Tokens(s), len(s)/4)
 }
 
-func marshal(v any) (json.RawMessage, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
-	return bytes.TrimSpace(b.Bytes()), err
-}
-
 // fit returns a result's text and data within maxTokens. Tools page their own
 // results, so this cuts only the rare one that still comes out too large.
 func fit(result tool.Result) (words string, data json.RawMessage, err error) {
 	if words = result.Text; result.Data != nil {
-		if data, err = marshal(result.Data); err != nil {
+		if data, err = plainjson.Marshal(result.Data); err != nil {
 			return "", nil, err
 		}
 	}
@@ -55,8 +47,8 @@ func fit(result tool.Result) (words string, data json.RawMessage, err error) {
 		return "", nil, err
 	}
 	room := maxTokens - size(words)
-	data, err = marshal(clip(value, largest(4*room, func(n int) bool {
-		clipped, _ := marshal(clip(value, n)) // it came from JSON
+	data, err = plainjson.Marshal(clip(value, largest(4*room, func(n int) bool {
+		clipped, _ := plainjson.Marshal(clip(value, n)) // it came from JSON
 		return size(string(clipped)) <= room
 	})))
 	return words, data, err

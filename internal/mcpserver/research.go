@@ -13,6 +13,7 @@ import (
 	"github.com/forage/forage/internal/config"
 	"github.com/forage/forage/internal/jobs"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/plainjson"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/tool"
 )
@@ -216,7 +217,7 @@ func present(report *research.Report, start int) (tool.Result, error) {
 	n := largest(min(len(rest), 2*maxTokens), func(n int) bool {
 		const closingLine = 100
 		out.Markdown = string(rest[:n])
-		data, _ := marshal(out) // it holds only text and numbers
+		data, _ := plainjson.Marshal(out) // it holds only text and numbers
 		return size(out.Markdown)+size(string(data))+closingLine <= maxTokens
 	})
 	if out.Markdown = string(rest[:n]); n == len(rest) {

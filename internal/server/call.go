@@ -3,15 +3,14 @@ package server
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/plainjson"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/search"
 	"github.com/forage/forage/store"
@@ -51,7 +50,7 @@ func (w *writer) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flus
 func (c *call) json(status int, v any) {
 	c.w.Header().Set("Content-Type", "application/json")
 	c.w.WriteHeader(status)
-	_ = encode(c.w, v) // the client has gone
+	_ = plainjson.Write(c.w, v) // the client has gone
 }
 
 // answer sends v, unless there is an error.
@@ -60,12 +59,6 @@ func (c *call) answer(v any, err error) error {
 		c.json(http.StatusOK, v)
 	}
 	return err
-}
-
-func encode(w io.Writer, v any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
 }
 
 // number returns a parameter from 0 to most, or 0 if it is absent.

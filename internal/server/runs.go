@@ -17,6 +17,7 @@ import (
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/internal/text/plainjson"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/search"
 	"github.com/forage/forage/store"
@@ -184,7 +185,7 @@ func (s *Server) events(c *call) error {
 		fmt.Fprintf(c.w, "id: %d\ndata: ", e.Seq)
 		defer c.w.Flush()
 		defer fmt.Fprintln(c.w)
-		return encode(c.w, e)
+		return plainjson.Write(c.w, e)
 	}
 	relay := func() error {
 		ctx, cancel := context.WithTimeout(ctx, heartbeat)
