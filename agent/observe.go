@@ -121,8 +121,7 @@ func (r *run) list(passages []passage.Passage) string {
 			head += " " + doc.URL
 		}
 		lines := []string{head}
-		slices.SortStableFunc(byDoc[doc], func(a, b passage.Passage) int { return a.Offset - b.Offset })
-		for _, p := range byDoc[doc] {
+		for _, p := range passage.InOrder(byDoc[doc]) {
 			lines = append(lines, p.Text)
 		}
 		sections = append(sections, strings.TrimSpace(strings.Join(lines, "\n")))

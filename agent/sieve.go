@@ -2,10 +2,10 @@ package agent
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/forage/forage/internal/text"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 	markerBytes = 32
 )
 
-var answerOpening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\{\s*"answer"\s*:\s*"`) })
+var answerOpening = text.Pattern(`^\s*\{\s*"answer"\s*:\s*"`)
 
 // sieve lets through, as a reply streams, the part that is surely its answer.
 type sieve struct {

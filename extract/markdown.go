@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -111,9 +109,7 @@ func frontMatter(content string) (fields map[string]string, rest string) {
 // heading. The parser's own option would also take the words of "The set {a=1}".
 type bareHeadings struct{}
 
-var headingAttributes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\s*\{(?::|/\*)?\s*[#.][\pL\d_][^{}]*\}\s*$`)
-})
+var headingAttributes = text.Pattern(`\s*\{(?::|/\*)?\s*[#.][\pL\d_][^{}]*\}\s*$`)
 
 func (bareHeadings) Transform(doc *ast.Document, reader goldtext.Reader, _ parser.Context) {
 	_ = ast.Walk(doc, func(node ast.Node, entering bool) (ast.WalkStatus, error) {

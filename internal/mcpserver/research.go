@@ -134,7 +134,7 @@ func (r *researcher) find(ctx context.Context, id string) (*jobs.Queue, *researc
 func (r *researcher) getReport(ctx context.Context, in reportInput) (tool.Result, error) {
 	deadline := time.Now().Add(r.Wait)
 	queue, report, err := r.find(ctx, in.ID)
-	if err == nil && underWay(report) {
+	if err == nil && report.Status.UnderWay() {
 		// Only its end may show a run to be private, so until then nothing is told but its stages.
 		_, err = r.await(ctx, queue, report.ID, deadline, func(e event.Event) {
 			if e.Kind == event.Stage {
@@ -187,10 +187,6 @@ func (r *researcher) cancel(ctx context.Context, in cancelInput) (tool.Result, e
 	return status(report, ""), nil
 }
 
-func underWay(report *research.Report) bool {
-	return report.Status == research.Queued || report.Status == research.Running
-}
-
 func status(report *research.Report, advice string) tool.Result {
 	return tool.Result{Text: fmt.Sprintf("Run %s is %s.%s", report.ID, report.Status, advice), Data: reportOutput{ID: report.ID, Status: report.Status}}
 }
@@ -198,7 +194,7 @@ func status(report *research.Report, advice string) tool.Result {
 // present returns as much of a report as fits in a result, from a character on.
 func present(report *research.Report, start int) (tool.Result, error) {
 	switch {
-	case underWay(report):
+	case report.Status.UnderWay():
 		return status(report, fmt.Sprintf(" Call get_report with the id %q to wait for its report.", report.ID)), nil
 	case report.Status == research.Cancelled:
 		return status(report, ""), nil

@@ -42,8 +42,8 @@ func (s *Server) routes() []route {
 			with(param{"format", "string", "md, the default, html, json or zip"}),
 		reply("DELETE /api/runs/{id}", "Delete a run", s.forget),
 
-		reply("GET /api/history", "List runs and notes, newest first", s.history).
-			with(param{"kind", "string", "run or note"}, param{"before", "string", "the created time of the last entry seen"}, limit),
+		reply("GET /api/history", "List runs, notes and chats, newest first", s.history).
+			with(param{"kind", "string", "run, note or chat"}, param{"before", "string", "the created time of the last entry seen"}, limit),
 		reply("GET /api/recall", "Search memory", s.recall).with(param{"q", "string", "what to look for"}, limit),
 		post("/api/notes", "Keep a note", s.remember),
 		reply("GET /api/notes/{id}", "Get a note", s.note),

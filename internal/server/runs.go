@@ -123,7 +123,7 @@ func (s *Server) report(c *call) (*research.Report, error) {
 // finished returns a run that has its report.
 func (s *Server) finished(c *call, id string) (*research.Report, error) {
 	report, err := s.queue.Get(c.Context(), c.owner, id)
-	if err == nil && report.Status != research.Answered && report.Status != research.NoAnswer {
+	if err == nil && !report.Status.Finished() {
 		return nil, refuse(http.StatusConflict, "run %s has no report, as it is %s; use one that has finished", report.ID, report.Status)
 	}
 	return report, err

@@ -201,7 +201,7 @@ func chunks(ctx context.Context, doc *extract.Document, query string, n int) str
 func quoteAnswer(ctx context.Context, query string, results []search.Result, docs []*extract.Document) string {
 	docs = slices.Clone(docs)
 	for i, r := range results {
-		docs[i] = cmp.Or(docs[i], &extract.Document{URL: r.URL, Title: r.Title, Snippet: true, Blocks: []extract.Block{{Text: r.Snippet}}})
+		docs[i] = cmp.Or(docs[i], r.Document())
 	}
 	var sentences []string
 	if found := passage.Select(ctx, docs, passage.Query{Question: query}); found.Answers {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/forage/forage/extract"
@@ -96,8 +95,7 @@ func whole(doc *extract.Document, format string) string {
 // passages returns the parts of doc that bear on a query, in the document's order.
 func passages(ctx context.Context, doc *extract.Document, query string, chars int) (parts []string) {
 	best := passage.Select(ctx, []*extract.Document{doc}, passage.Query{Question: query, Chars: chars}).Passages
-	slices.SortFunc(best, func(a, b passage.Passage) int { return a.Offset - b.Offset })
-	for _, p := range best {
+	for _, p := range passage.InOrder(best) {
 		parts = append(parts, p.Text)
 	}
 	return parts
