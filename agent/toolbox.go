@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/tool"
 )
 
@@ -137,17 +138,5 @@ func words(name string) []string {
 	return strings.FieldsFunc(b.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// misspelt reports whether one slip of the pen, after the first letter, turns
-// a into b: a letter added, dropped or changed, or two swapped.
-func misspelt(a, b string) bool {
-	if len(b) < 4 || a == "" || a[0] != b[0] {
-		return false
-	}
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
-}
+// misspelt reports whether given is a slip of the pen for own, which is too long to be met by chance.
+func misspelt(given, own string) bool { return len(own) >= 4 && text.OneSlip(given, own) }

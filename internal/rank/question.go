@@ -71,21 +71,11 @@ func (c *Corpus) respell(k Keyword) (best int32, ok bool) {
 		return 0, false
 	}
 	for t := range c.terms {
-		if oneSlip(k.Stem, c.terms[t].stem) && (!ok || c.terms[t].units > c.terms[best].units) {
+		if text.OneSlip(k.Stem, c.terms[t].stem) && (!ok || c.terms[t].units > c.terms[best].units) {
 			best, ok = int32(t), true
 		}
 	}
 	return best, ok
-}
-
-// oneSlip reports whether a becomes b when one letter, not the first, is added, dropped, changed or swapped with the next.
-func oneSlip(a, b string) bool {
-	n := sharedPrefix(a, b)
-	a, b = a[n:], b[n:]
-	if n == 0 || a == "" || b == "" {
-		return n > 0 && len(a)+len(b) == 1
-	}
-	return a[1:] == b || a == b[1:] || a[1:] == b[1:] || len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
 }
 
 func sharedPrefix(a, b string) (n int) {

@@ -191,3 +191,18 @@ func foldRune(r rune) rune {
 	}
 	return unicode.ToLower(r)
 }
+
+// OneSlip reports whether a becomes b when one byte, not the first, is added,
+// dropped, changed or swapped with the next.
+func OneSlip(a, b string) bool {
+	if a == "" || b == "" || a[0] != b[0] {
+		return false
+	}
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" {
+		return len(a)+len(b) == 1
+	}
+	return a[1:] == b || a == b[1:] || a[1:] == b[1:] || len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
+}
