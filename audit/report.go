@@ -111,7 +111,7 @@ func recheck(ctx context.Context, report *research.Report, markdown string, text
 		} else if s.Tail == "" {
 			header = ""
 		}
-		result.add(recheckSentence(report, s, judge.Claim{Text: s.Text, Question: report.Question, Header: header}, sources))
+		result.add(recheckSentence(report, s, judge.Claim{Text: s.Text, Question: report.Question, Header: header, Strict: true}, sources))
 	}
 	if markdown == report.Markdown && (report.Status == research.NoAnswer || showsRecord(report)) {
 		return result, nil

@@ -51,7 +51,7 @@ func sentenceOf(claim string, f judge.Finding) Sentence {
 
 // check judges a phrase of the current block.
 func (d *Draft) check(p phrase, header string) *item {
-	claim := judge.Claim{Text: p.text, Question: d.dossier.question, Header: header, Alone: d.block.kind == paragraphBlock}
+	claim := judge.Claim{Text: p.text, Question: d.dossier.question, Header: header, Alone: d.block.kind == paragraphBlock, Strict: true}
 	for i, e := range d.dossier.evidence {
 		if slices.Contains(p.cites, e.Source) {
 			claim.Cited = append(claim.Cited, i)

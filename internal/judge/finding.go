@@ -15,6 +15,7 @@ type Claim struct {
 	Header   string // of the table that it is a row of
 	Cited    []int  // the passages that the writer named, which win ties
 	Alone    bool   // it is no list item, so if it is only a name or a figure, it answers the question
+	Strict   bool   // the writer saw only this evidence, so half a clause from elsewhere is suspect
 }
 
 // Verdict is what judging a claim found.
@@ -122,7 +123,7 @@ func (m *match) finding() Finding {
 			f.Backing = []Backing{{Passage: m.claim.Cited[0]}}
 		}
 	case o.ceiling == Unclear:
-		f.Score, f.Open = max(0.2, min(f.Score, 0.2+f.Score/4)), o.rule == scattered
+		f.Score, f.Open = max(0.2, min(f.Score, 0.2+f.Score/4)), o.rule == scattered || o.rule == unbackedRule || o.rule == deniedRule
 	default:
 		f.Reason, f.Open = "the sources have only some of its words", true
 	}

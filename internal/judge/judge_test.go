@@ -114,7 +114,7 @@ func TestABareNameMustStandWhereTheAnswerWould(t *testing.T) {
 // checkFinding holds for any claim and evidence.
 func checkFinding(t *testing.T, claim, evidence string) {
 	corpus := NewCorpus([]Passage{{Text: evidence}})
-	found := corpus.Judge(Claim{Text: claim, Question: "Which ship?", Alone: true})
+	found := corpus.Judge(Claim{Text: claim, Question: "Which ship?", Alone: true, Strict: true})
 	if !(found.Score >= 0 && found.Score <= 1) || found.Verdict == Supported && len(found.Backing) == 0 {
 		t.Errorf("%q against %q: %+v", claim, evidence, found)
 	}

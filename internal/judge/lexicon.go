@@ -17,6 +17,8 @@ type lexeme struct {
 	light        bool // it says little: "various", "typically"
 	negation     bool
 	denial       bool    // it may stand for a negation: "lack", "rarely"
+	subordinator bool    // it opens a clause: "which", "because"
+	coordinator  bool    // "and"
 	number       float64 // of a number word
 	scale        float64 // of "million"
 	month        int
@@ -91,6 +93,8 @@ var vocabulary = sync.OnceValue(func() *tables {
 	stems := func(list string, set func(*lexeme, int, string)) { each(v.stems, text.Stem, list, set) }
 	words(fillers, func(l *lexeme, _ int, _ string) { l.stop = true })
 	words(negations, func(l *lexeme, _ int, _ string) { l.negation = true })
+	words(subordinators, func(l *lexeme, _ int, _ string) { l.subordinator = true })
+	words(coordinators, func(l *lexeme, _ int, _ string) { l.coordinator = true })
 	words(smallNumbers, func(l *lexeme, i int, _ string) { l.number = float64(i + 1) })
 	words(tens, func(l *lexeme, i int, _ string) { l.number = float64(10 * (i + 2)) })
 	words(scales, func(l *lexeme, i int, _ string) { l.scale = []float64{1e2, 1e3, 1e5, 1e6, 1e7, 1e9, 1e12}[i] })
@@ -131,7 +135,11 @@ const (
 		approximately roughly around nearly almost since due within among via per whereas despite rather quite really`
 	negations = `not no never cannot neither nor none nobody nothing nowhere without
 		nicht kein keine keinen keiner keinem nie niemals ohne pas jamais aucun aucune nunca ningún ninguna não değil не нет без لا لم لن ليس नहीं`
-	denials = `lack fail unable rarely hardly seldom prevent avoid refuse deny impossible absence absent free unlike instead
+	// Where commas set clauses off, as in German, Russian and Chinese, no such words are needed.
+	subordinators = `but which who whom whose because while whereas although though so where
+		aber mais parce pero porque aunque perché maar omdat но لكن لأن लेकिन क्योंकि`
+	coordinators = `and und et y и और`
+	denials      = `lack fail unable rarely hardly seldom prevent avoid refuse deny impossible absence absent free unlike instead
 		rather little less few stop lose difficult hard only unknown unclear unlikely non false myth ban except unless zero`
 	lightWords = `use make include various different variety typically usually generally often commonly common sometimes certain specific
 		particular important main mainly primarily primary key factor reason result cause lead mean way thing type kind form part example

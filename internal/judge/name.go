@@ -77,12 +77,17 @@ func eachInitials(tokens []token, fn func(letters string, run []token)) {
 	}
 }
 
+// label returns the length of a label, such as "Running Costs:", that opens the claim.
+func (m *match) label() int {
+	if i := strings.Index(m.claim.Text, ": "); i > 0 && strings.Count(m.claim.Text[:i], " ") < 4 {
+		return i
+	}
+	return 0
+}
+
 // weigh finds the names among the terms, and sets the weights.
 func (m *match) weigh() {
-	label := 0 // a label such as "Running Costs:" has capitals of its own
-	if i := strings.Index(m.claim.Text, ": "); i > 0 && strings.Count(m.claim.Text[:i], " ") < 4 {
-		label = i
-	}
+	label := m.label() // it has capitals of its own
 	for i := range m.tokens {
 		t := &m.tokens[i]
 		at, ok := m.index[t.key]

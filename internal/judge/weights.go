@@ -13,6 +13,6 @@ var weights = [...]float64{
 
 // The log odds from which a claim is supported, and under which it is unsupported.
 const (
-	accept = -0.04
+	accept = -0.06
 	reject = -0.74
 )

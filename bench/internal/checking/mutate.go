@@ -33,11 +33,14 @@ var mutations = []mutation{
 	{"a name, to another from the page", false, (*mutator).pageName},
 	{"two names, swapped", false, (*mutator).swap},
 	{"a word, to its opposite", false, func(m *mutator, s string) string { return m.rotate(s, oppositePattern, oppositeRings) }},
+	{"an invented clause added", false, func(m *mutator, s string) string { return m.extend(s, m.clause()) }},
+	{"an invented clause added, half in the page's words", false, (*mutator).topicalClause},
 }
 
 type mutator struct {
 	*rand.Rand
-	page string
+	page   string
+	others []string // clauses that models wrote about other things
 }
 
 const (
@@ -54,6 +57,8 @@ var (
 	verbPattern     = regexp.MustCompile(` (?:is|are|was|were|will|can|could|would|should|has|have|had)( )`)
 	unitPattern     = regexp.MustCompile(`\d (` + strings.NewReplacer(" ", "|", ",", "|").Replace(unitRings) + `)\b`)
 	oppositePattern = regexp.MustCompile(` (` + strings.NewReplacer(" ", "|", ",", "|").Replace(oppositeRings) + `) `)
+	clausePattern   = regexp.MustCompile(`((, (?:which|who|and|but|so|[a-z]+ing))(?: [a-z]+){3,12})\.$`)
+	longPattern     = regexp.MustCompile(` [a-z]{5,}\b`)
 	listPattern     = regexp.MustCompile(`^(?:,|and|or|the|&|\s|[A-Z]\w*)*$`)
 )
 
@@ -166,10 +171,55 @@ func (m *mutator) swap(s string) string {
 	return s[:a[0]] + second + between + first + s[b[1]:]
 }
 
+func (m *mutator) clause() string {
+	if len(m.others) == 0 {
+		return ""
+	}
+	return m.others[m.IntN(len(m.others))]
+}
+
+// extend adds a clause to a sentence.
+func (*mutator) extend(s, clause string) string {
+	if clause == "" {
+		return ""
+	}
+	return strings.TrimRight(s, ". ") + clause + "."
+}
+
+// topicalClause adds a clause in which every other long word is one from the page.
+func (m *mutator) topicalClause(s string) string {
+	words, n := longPattern.FindAllString(m.page, -1), 0
+	if len(words) == 0 {
+		return ""
+	}
+	clause := m.clause()
+	if clause == "" {
+		return ""
+	}
+	head := clausePattern.FindStringSubmatch(clause + ".")[2]
+	return m.extend(s, head+longPattern.ReplaceAllStringFunc(clause[len(head):], func(old string) string {
+		if n++; n%2 == 0 {
+			return old
+		}
+		return words[m.IntN(len(words))]
+	}))
+}
+
+// lastClauses returns the closing clauses of claims that models wrote. They have
+// no name or figure, which other rules would catch.
+func lastClauses(rows []*row) (clauses []string) {
+	for _, r := range rows {
+		if found := clausePattern.FindStringSubmatch(r.Claim); found != nil && r.Set == written {
+			clauses = append(clauses, found[1])
+		}
+	}
+	return clauses
+}
+
 // eachMutant applies each mutation to a sentence copied from each row's evidence,
 // and to the row's own claim if it is right and the checker passes it.
 func eachMutant(rows []*row, fn func(r *row, kind mutation, copied bool, claim string)) {
-	m := &mutator{Rand: rand.New(rand.NewPCG(1, 2))}
+	m := &mutator{Rand: rand.New(rand.NewPCG(1, 2)), others: lastClauses(rows)}
 	for _, r := range rows {
 		m.page = strings.Join(r.Evidence, "\n\n")
 		var sentences []string
@@ -198,7 +248,7 @@ func eachMutant(rows []*row, fn func(r *row, kind mutation, copied bool, claim s
 }
 
 func reportMutations(w io.Writer, rows []*row) {
-	type result struct{ n, passed, lost, baseline float64 }
+	type result struct{ n, passed, drafted, lost, baseline float64 }
 	results := map[string]map[bool]result{}
 	var last *row
 	var words map[string]bool
@@ -213,6 +263,9 @@ func reportMutations(w io.Writer, rows []*row) {
 		switch t.n++; r.corpus.Judge(judge.Claim{Text: claim}).Verdict {
 		case judge.Supported:
 			t.passed++
+			if r.corpus.Judge(judge.Claim{Text: claim, Strict: true}).Verdict == judge.Supported {
+				t.drafted++
+			}
 		case judge.Unsupported:
 			t.lost++
 		}
@@ -221,12 +274,12 @@ func reportMutations(w io.Writer, rows []*row) {
 		}
 		results[kind.name][copied] = t
 	})
-	fmt.Fprintln(w, "| changed | copied sentences | word overlap passes | forage passes | leaves out | reworded sentences | word overlap passes | forage passes | leaves out |\n|"+strings.Repeat("---|", 9))
+	fmt.Fprintln(w, "| changed | copied sentences | word overlap passes | forage passes | in its drafts | leaves out | reworded sentences | word overlap passes | forage passes | in its drafts | leaves out |\n|"+strings.Repeat("---|", 11))
 	for _, kind := range mutations {
 		fmt.Fprintf(w, "| %s |", kind.name)
 		for _, copied := range []bool{true, false} {
 			t := results[kind.name][copied]
-			fmt.Fprintf(w, " %.0f | %.1f | %.1f | %.1f |", t.n, percent(t.baseline, t.n), percent(t.passed, t.n), percent(t.lost, t.n))
+			fmt.Fprintf(w, " %.0f | %.1f | %.1f | %.1f | %.1f |", t.n, percent(t.baseline, t.n), percent(t.passed, t.n), percent(t.drafted, t.n), percent(t.lost, t.n))
 		}
 		fmt.Fprintln(w)
 	}

@@ -144,6 +144,7 @@ func Report(w io.Writer, dir string) error {
 	line("word overlap", count(rows, func(r *row) judge.Verdict { return overlap(r.Claim, wordSet(r.Evidence...)) }))
 	line("forage, cross-validated", crossValidate(rows))
 	line("forage, as shipped", shipped)
+	line("forage, on its own drafts", count(rows, func(r *row) judge.Verdict { return r.corpus.Judge(judge.Claim{Text: r.Claim, Strict: true}).Verdict }))
 
 	fmt.Fprint(w, "\nMedian time for one claim, with the reading of its evidence:")
 	for _, set := range sets {
