@@ -233,8 +233,8 @@ func (c *Corpus) Vocabulary() int { return len(c.terms) }
 // Specific reports whether term t is a name or a figure.
 func (c *Corpus) Specific(t int32) bool { return c.terms[t].figure || c.terms[t].name() }
 
-// Rarity is the inverse frequency of term t among the units.
-func (c *Corpus) Rarity(t int32) float64 { return idf(c.terms[t].units, len(c.Units)) }
+// rarity is the inverse frequency of term t among the units.
+func (c *Corpus) rarity(t int32) float64 { return idf(c.terms[t].units, len(c.Units)) }
 
 func idf(holding, all int) float64 {
 	return math.Log(1 + (float64(all-holding)+0.5)/(float64(holding)+0.5))

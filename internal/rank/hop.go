@@ -50,7 +50,7 @@ func (m *match) secondPass(vectors []Vector, scores []float64) {
 				continue
 			}
 			if vote := votes[t] - own[i]; vote > 1e-9 {
-				v[fHop] = max(v[fHop], math.Sqrt(vote)*m.Rarity(t)/idf(1, len(m.Units)))
+				v[fHop] = max(v[fHop], math.Sqrt(vote)*m.rarity(t)/idf(1, len(m.Units)))
 			}
 			if vote := titleVotes[t]; vote > 0 && !m.terms[t].date {
 				vote -= docs[u.Doc] * one(slices.Contains(m.titles[u.Doc], t))
@@ -109,9 +109,9 @@ func (m *match) hopDocuments(chance []float64) (linked, paired []float64) {
 func (m *match) names(terms []int32, d int) float64 {
 	held, all, fresh := 0.0, 1e-9, false
 	for _, t := range m.subjects[d] {
-		rarity := m.Rarity(t)
-		if all += rarity; slices.Contains(terms, t) {
-			held, fresh = held+rarity, fresh || m.ofTerm[t] == 0
+		weight := m.rarity(t)
+		if all += weight; slices.Contains(terms, t) {
+			held, fresh = held+weight, fresh || m.ofTerm[t] == 0
 		}
 	}
 	return held / all * one(fresh)
