@@ -111,10 +111,33 @@ func TestABareNameMustStandWhereTheAnswerWould(t *testing.T) {
 	}
 }
 
+func TestARestatedQuestionMustBeBackedNearItsName(t *testing.T) {
+	corpus := NewCorpus([]Passage{
+		{Text: "Dunmore, the bakery chain, opened a winter market in the middle of June. Shoppers queued early. The bakery chain Orla opened late in June."},
+		{Text: "The Harbour Club held its yearly regatta on Sunday, in heavy rain."},
+		{Text: "At a school regatta long ago, the winner was Omar Said."},
+	})
+	const market, regatta = "Which bakery chain opened a winter market in the middle of June?", "The Harbour Club held its yearly regatta on Sunday. Who was the regatta's winner?"
+	for _, c := range []struct {
+		question, answer string
+		want             Verdict
+	}{
+		{market, "The bakery chain that opened a winter market in the middle of June is Dunmore.", Supported},
+		{market, "The bakery chain that opened a winter market in the middle of June is Orla.", Unclear},
+		{market, "Orla opened late in June.", Supported}, // it does not pose as the answer
+		{regatta, "The regatta's winner was Omar Said.", Unclear},
+		{"Who was the winner of the school regatta?", "The regatta's winner was Omar Said.", Supported},
+	} {
+		if f := corpus.Judge(Claim{Text: c.answer, Question: c.question}); f.Verdict != c.want {
+			t.Errorf("%s %s is %s: %s", c.question, c.answer, f.Verdict, f.Reason)
+		}
+	}
+}
+
 // checkFinding holds for any claim and evidence.
 func checkFinding(t *testing.T, claim, evidence string) {
 	corpus := NewCorpus([]Passage{{Text: evidence}})
-	found := corpus.Judge(Claim{Text: claim, Question: "Which ship?", Alone: true, Strict: true})
+	found := corpus.Judge(Claim{Text: claim, Question: "Which ship is in the square?", Alone: true, Strict: true})
 	if !(found.Score >= 0 && found.Score <= 1) || found.Verdict == Supported && len(found.Backing) == 0 {
 		t.Errorf("%q against %q: %+v", claim, evidence, found)
 	}

@@ -31,7 +31,7 @@ func (m *match) object() objection {
 		return worst
 	}
 	a := m.align()
-	for _, rule := range []func() *objection{a.displaced, m.misunit, m.miscounted, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic, a.rivalled, m.deniedClause, m.scattered, m.unbacked} {
+	for _, rule := range []func() *objection{a.displaced, m.misunit, m.miscounted, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic, a.rivalled, m.restated, m.deniedClause, m.scattered, m.unbacked} {
 		if o := rule(); o != nil && o.ceiling == Unsupported {
 			return *o
 		} else if o != nil && worst.ceiling == Supported {
