@@ -154,7 +154,7 @@ func (c *Corpus) Admits(heading, question string) bool {
 		if t.asked || isCaptionWord(t.token) {
 			continue
 		}
-		if t.found == 0 && (t.figure != nil || t.capital && !(i == 0 && ordinary(t.token)) && !foreign && m.language != german+1) {
+		if t.found == 0 && (t.figure != nil || t.capital && (i > 0 || !ordinary(t.token)) && !foreign && m.language != german+1) {
 			return false
 		}
 		facts++
