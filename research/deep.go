@@ -16,7 +16,7 @@ const (
 	maxSections     = 5
 	findingSources  = 3    // of a section
 	findingChars    = 1500 // of one source's passages
-	findingTokens   = 70
+	findingTokens   = 100
 	summaryChars    = 1500
 	summaryTokens   = 140
 	// sectionBudget is about what a section costs in tokens, with its findings.
@@ -79,7 +79,7 @@ func (r *run) assign(ctx context.Context, sides []string, docs []*extract.Docume
 	size := sizes[Deep]
 	taken := map[string]bool{}
 	for _, side := range sides {
-		selection := passage.Select(ctx, docs, passage.Query{Question: side, Chars: r.share(size.evidence, len(sides)), Embedder: r.Embedder})
+		selection := passage.Select(ctx, docs, passage.Query{Question: r.anchored(side), Chars: r.share(size.evidence, len(sides)), Embedder: r.Embedder})
 		fresh := slices.DeleteFunc(selection.Passages, func(p passage.Passage) bool { return taken[p.Best] })
 		if !selection.Answers {
 			unanswered = append(unanswered, side)

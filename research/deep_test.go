@@ -12,7 +12,7 @@ import (
 	"github.com/forage/forage/llm/llmtest"
 )
 
-const outline = `{"questions":["When did the Harwick tram line close?","Where was the depot for repairs?","What do penguins eat?"]}`
+const outline = `{"questions":["When did the Harwick tram line close?","Where was the Harwick depot for repairs?","What do penguins eat?"]}`
 
 // deepModel has a window of 4,096 tokens, and writes the first of sentences that its prompt holds.
 func deepModel(t *testing.T, sentences ...string) *llmtest.Model {
@@ -34,7 +34,7 @@ func deepModel(t *testing.T, sentences ...string) *llmtest.Model {
 }
 
 func TestDeepFollowsLinksAndReportsInSections(t *testing.T) {
-	const depot = "The depot for repairs stood in Mill Lane."
+	const depot = "The Harwick depot for repairs stood in Mill Lane."
 	w := newWeb(opened, closed)
 	w.pages[w.urls[0]].Links = []extract.Link{{URL: "https://linked.example/depot", Text: "the repair depot"}, {URL: "https://linked.example/shop", Text: "Our shop"}}
 	w.pages["https://linked.example/depot"] = extract.Plain(depot, "https://linked.example/depot")
@@ -43,10 +43,13 @@ func TestDeepFollowsLinksAndReportsInSections(t *testing.T) {
 	parts.Model = model
 
 	report := mustRun(t, parts, Request{Question: question, Depth: Deep})
-	wantText(t, report.Markdown, "## When did the Harwick tram line close?", "## Where was the depot for repairs?\n\n"+depot,
+	wantText(t, report.Markdown, "## When did the Harwick tram line close?", "## Where was the Harwick depot for repairs?\n\n"+depot,
 		"## No evidence found for\n\n- What do penguins eat?", "!Matilda")
 	if slices.Contains(w.fetches, "https://linked.example/shop") {
 		t.Error("followed a link that has no bearing")
+	}
+	if !slices.Contains(w.searches, "What do penguins eat? (Harwick)") {
+		t.Errorf("a side that names no subject was searched without one: %q", w.searches)
 	}
 	for _, request := range model.Requests() {
 		wantText(t, request.Messages[len(request.Messages)-1].Content, "!Matilda") // no model reads another's prose

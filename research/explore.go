@@ -30,25 +30,26 @@ func (r *run) explore(ctx context.Context, own []*extract.Document) (sides []str
 		return r.outline(limited), own, nil
 	}
 
-	tried := map[string][]string{r.subject(): {r.subject()}}
 	var first []*extract.Document
 	var lead sync.WaitGroup
 	lead.Go(func() { first, err = r.gatherEach(limited, []string{r.subject()}) })
 	sides = r.outline(limited)
-	more, sidesErr := r.gatherEach(limited, sides)
+	questions := []string{r.subject()}
+	for _, side := range sides {
+		questions = append(questions, r.anchored(side))
+	}
+	more, sidesErr := r.gatherEach(limited, questions[1:])
 	lead.Wait()
 	docs = distinct(slices.Concat(own, first, more))
 	if err = r.bearable(ctx, cmp.Or(err, sidesErr), len(docs) > 0); err != nil {
 		return nil, nil, err
 	}
-	for _, side := range sides {
-		tried[side] = []string{side}
-	}
 
+	tried := map[string][]string{}
 	for round := 1; round < deepRounds && limited.Err() == nil; round++ {
 		var queries []string
 		var links []pick
-		for _, question := range append([]string{r.subject()}, sides...) {
+		for _, question := range questions {
 			open := !r.answers(limited, question, docs)
 			if !open && len(docs) >= deepSources {
 				continue
@@ -89,6 +90,20 @@ func (r *run) outline(ctx context.Context) []string {
 	return sides[:min(len(sides), maxSections)]
 }
 
+// anchored returns a side as it can be searched alone. One that does not name
+// the subject, such as "What did it cost?", gets the question's key words.
+func (r *run) anchored(side string) string {
+	words, names := keywords(r.subject())
+	if len(names) > 0 {
+		words = names
+	}
+	subject := strings.Join(words, " ")
+	if common(text.Terms(subject), text.Terms(side)) > 0 {
+		return side
+	}
+	return side + " (" + subject + ")"
+}
+
 // gatherEach gathers on several queries side by side, and returns the first failure with what the others found.
 func (r *run) gatherEach(ctx context.Context, queries []string) ([]*extract.Document, error) {
 	found, errs := make([][]*extract.Document, len(queries)), make([]error, len(queries))
@@ -104,11 +119,11 @@ func (r *run) gatherEach(ctx context.Context, queries []string) ([]*extract.Docu
 	return slices.Concat(found...), cmp.Or(errs...)
 }
 
-// rephrase returns queries not yet tried. Only a question that is still open is worth the model's time.
+// rephrase returns queries not yet tried. Only a question that is still open is worth the model's time, and only once.
 func (r *run) rephrase(ctx context.Context, question string, tried []string, open bool) []string {
 	var queries []string
 	most := 1
-	if open && r.FastModel != nil && r.budget.left() > 2*sectionBudget {
+	if open && len(tried) == 0 && r.FastModel != nil && r.budget.left() > 2*sectionBudget {
 		queries, _ = r.list(ctx, r.planPrompt(question, gapQueries+1), "queries", gapQueries, gapQueries+1) // the question's own words will do
 		most = gapQueries
 	}

@@ -36,7 +36,7 @@ Question: When does the new ferry start?`
 var (
 	quickForm    = form{"Give the answer", exampleAnswer}
 	standardForm = form{"Give the answer, then the key findings", exampleAnswer + "\n\n- The ferry carries 200 cars.\n- The ferry crossing takes 40 minutes."}
-	findingForm  = form{"Copy the sentence that answers it best", "The new ferry will start on 3 May."}
+	findingForm  = form{"Copy the sentences that answer it", "The new ferry will start on 3 May."}
 	sectionForm  = form{"Copy the facts that answer it into one paragraph, adding nothing", "The new ferry will start on 3 May. It carries 200 cars. The ferry crossing takes 40 minutes."}
 )
 
