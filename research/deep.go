@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/passage"
 )
 
@@ -17,6 +19,7 @@ const (
 	findingSources  = 3    // of a section
 	findingChars    = 1500 // of one source's passages
 	findingTokens   = 100
+	sectionQuotes   = 2
 	summaryChars    = 1500
 	summaryTokens   = 140
 	// sectionBudget is about what a section costs in tokens, with its findings.
@@ -41,7 +44,7 @@ func (r *run) deep(ctx context.Context) (outcome, error) {
 		return r.compose(ctx, topic{question: r.subject()}, docs, size)
 	}
 	whole := passage.Select(ctx, docs, passage.Query{Question: r.subject(), Chars: r.share(summaryChars, len(sides))})
-	summary := task{question: r.req.Question, docs: docs, passages: whole.Passages, form: quickForm, reply: summaryTokens}
+	summary := task{question: r.req.Question, docs: docs, passages: whole.Passages, form: quickForm, reply: summaryTokens, quotes: 1}
 	if !whole.Answers {
 		return summary.unanswered(ctx), nil
 	}
@@ -69,7 +72,7 @@ func (r *run) deep(ctx context.Context) (outcome, error) {
 		streamed = len(joined.Sentences)
 	}
 
-	opening := r.write(apart(ctx, "summary"), summary)
+	opening := r.write(apart(ctx, r.req.Question), summary)
 	answer := cite.Join(slices.Concat([]cite.Answer{opening.Answer}, sections, disagreements(docs, slices.Concat(whole.Passages, shown)))...)
 	return outcome{Answer: answer, docs: docs, answered: answer.Kept() > 0, brief: quotesOnly && opening.brief, unanswered: unanswered}, nil
 }
@@ -77,20 +80,49 @@ func (r *run) deep(ctx context.Context) (outcome, error) {
 // assign gives each side its evidence, none of it twice, and lists the sides that have none.
 func (r *run) assign(ctx context.Context, sides []string, docs []*extract.Document) (tasks []task, unanswered []string) {
 	size := sizes[Deep]
-	taken := map[string]bool{}
+	taken, subject := map[string]bool{}, telling(r.subject(), docs)
 	for _, side := range sides {
 		selection := passage.Select(ctx, docs, passage.Query{Question: r.anchored(side), Chars: r.share(size.evidence, len(sides)), Embedder: r.Embedder})
-		fresh := slices.DeleteFunc(selection.Passages, func(p passage.Passage) bool { return taken[p.Best] })
+		fresh := slices.DeleteFunc(naming(subject, selection.Passages), func(p passage.Passage) bool { return taken[p.Best] })
 		if !selection.Answers {
 			unanswered = append(unanswered, side)
 		} else if len(fresh) > 0 {
-			tasks = append(tasks, task{question: side, docs: docs, passages: fresh, form: size.form, reply: size.reply})
+			tasks = append(tasks, task{question: side, docs: docs, passages: fresh, form: size.form, reply: size.reply, quotes: sectionQuotes})
 			for _, p := range fresh {
 				taken[p.Best] = true
 			}
 		}
 	}
 	return tasks, unanswered
+}
+
+// telling returns the terms of the question's names that tell its subject from
+// others of its kind: those that some of the documents open with, but not most.
+func telling(question string, docs []*extract.Document) []string {
+	_, names := keywords(question)
+	terms := text.Terms(strings.Join(names, " "))
+	holders := map[string]int{}
+	for _, doc := range docs {
+		held := text.Terms(doc.Title + "\n" + text.Shorten(doc.Text(), findingChars))
+		for _, term := range terms {
+			if slices.Contains(held, term) {
+				holders[term]++
+			}
+		}
+	}
+	return slices.DeleteFunc(terms, func(term string) bool { return holders[term] == 0 || 2*holders[term] > len(docs) })
+}
+
+// naming keeps the passages that name the subject, or whose page's title does.
+// A side alone finds like passages on other subjects. If none names it, all are kept.
+func naming(subject []string, passages []passage.Passage) []passage.Passage {
+	kept := slices.DeleteFunc(slices.Clone(passages), func(p passage.Passage) bool {
+		return common(subject, text.Terms(p.Doc.Title+"\n"+p.Heading+"\n"+p.Text)) == 0
+	})
+	if len(kept) == 0 {
+		return passages
+	}
+	return kept
 }
 
 // share returns the characters of evidence for a section or the summary.
@@ -130,6 +162,9 @@ func (r *run) dispatch(ctx context.Context, tasks []task) []*future[outcome] {
 // sentences are held back until the report has numbered their citations.
 func apart(ctx context.Context, name string) context.Context {
 	return event.With(ctx, func(e event.Event) {
+		if e.Kind == event.Warning {
+			e.Text = "under “" + name + "”, " + e.Text
+		}
 		if e.Agent = name; e.Kind != event.Sentence {
 			event.Emit(ctx, e)
 		}

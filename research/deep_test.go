@@ -86,3 +86,11 @@ func TestDeepShowsDisagreement(t *testing.T) {
 		}
 	}
 }
+
+func TestDeepSectionsKeepToTheSubject(t *testing.T) {
+	const own, other = "The Harwick depot for repairs stood in Mill Lane.", "The Dunmore depot for repairs stood beside the gasworks."
+	parts := newWeb(opened, own, other, "Buses are red.", "Trains are long.").parts(t)
+	model := deepModel(t, other, own, opened)
+	parts.Model = model
+	wantText(t, mustRun(t, parts, Request{Question: question, Depth: Deep}).Markdown, own, "!Dunmore")
+}

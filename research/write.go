@@ -33,6 +33,7 @@ type task struct {
 	passages []passage.Passage // best first
 	form     form
 	reply    int // tokens
+	quotes   int // the most that may stand in for a written answer; 0 means a whole brief
 
 	instruction string // the user's
 }
@@ -51,6 +52,9 @@ func (t task) unanswered(ctx context.Context) outcome {
 // quote answers a task in the sources' own words.
 func (t task) quote(ctx context.Context) outcome {
 	answer := t.dossier().Brief()
+	if t.quotes > 0 {
+		answer.Sentences = answer.Sentences[:min(len(answer.Sentences), t.quotes)]
+	}
 	for _, sentence := range answer.Sentences {
 		event.Emit(ctx, answer.Event(sentence))
 	}
