@@ -15,7 +15,7 @@ func TestUnescapeUndoesOneLevel(t *testing.T) {
 	for source, want := range map[string]string{
 		`a \* b &amp; <c> "d"`: `a * b & <c> "d"`,
 		`\&amp; and &#38;lt;`:  "&amp; and &lt;",
-		`C:\dir &#27;[0m`:      `C:\dir [0m`,
+		`C:\dir &#27;[0m`:      `C:\dir `,
 	} {
 		if got := Unescape([]byte(source)); got != want {
 			t.Errorf("%s became %q", source, got)
