@@ -61,9 +61,14 @@ func checkText(t *testing.T, text string, step int) {
 	doc.Title = text
 	for i := range doc.Blocks {
 		doc.Blocks[i].Kind = extract.BlockKind((i + step) % 6)
+		doc.Blocks[i].Context = doc.Blocks[max(i-1, 0)].Text
 	}
-	brief := cite.NewDossier("", nil, []passage.Passage{{Doc: doc, Text: doc.Text()}}).Brief()
-	onlyCitations(t, brief.Markdown()+"\n\n"+brief.SourceList(), 2*brief.Kept())
+	all := passage.Passage{Doc: doc, Text: doc.Text()}
+	long := passage.Passage{Doc: doc, Text: strings.Repeat(doc.Text()+"\n", step), Best: text[len(text)/2:]}
+	for _, p := range []passage.Passage{all, long} {
+		brief := cite.NewDossier("", nil, []passage.Passage{p}).Brief()
+		onlyCitations(t, brief.Markdown()+"\n\n"+brief.SourceList(), 2*brief.Kept())
+	}
 }
 
 func TestAnyTextInAnyPieces(t *testing.T) {

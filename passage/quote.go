@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/rank"
 )
 
@@ -54,8 +55,15 @@ func (p *picker) best(i, from, to int) string {
 	return p.Block(i).Text[p.Units[first].Start:p.Units[last].End]
 }
 
-// joins reports whether units i-1 and i belong to one passage.
-func (p *picker) joins(i int) bool { return p.Adjoins(i) && p.taken[i-1] && p.taken[i] }
+// joins reports whether units i-1 and i belong to one passage. A table
+// stands apart from the text around it, but for its lead-in.
+func (p *picker) joins(i int) bool {
+	if !p.Adjoins(i) || !p.taken[i-1] || !p.taken[i] {
+		return false
+	}
+	sameSort := (p.Block(i-1).Kind == extract.Row) == (p.Block(i).Kind == extract.Row)
+	return sameSort || p.introduces(i-1) || p.Units[i].Leans || p.context(i) != "" && p.carries(i)
+}
 
 func (p *picker) quote(from, to int) string {
 	var b strings.Builder

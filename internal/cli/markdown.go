@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -70,7 +71,7 @@ func (l layout) block(node ast.Node, width int) string {
 		}
 		return strings.Join(items, "\n")
 	case *tables.Table:
-		return l.table(n)
+		return l.table(n, width)
 	case *ast.ThematicBreak:
 		return l.style(dim, strings.Repeat("─", width))
 	}
@@ -88,27 +89,48 @@ func (l layout) address(list *ast.List, item ast.Node) string {
 	return ""
 }
 
-func (l layout) table(table *tables.Table) string {
+// table sets cells in columns, and wraps the widest until the table fits.
+func (l layout) table(table *tables.Table, width int) string {
+	const gap, narrowest = 2, 8
 	var rows [][]string
-	widths := map[int]int{}
+	widths := make([]int, len(table.Alignments))
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		var cells []string
-		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+		for cell := row.FirstChild(); cell != nil && len(cells) < len(widths); cell = cell.NextSibling() {
 			content := l.inline(cell)
-			widths[len(cells)] = max(widths[len(cells)], min(ansi.StringWidth(content), maxWidth/2))
+			widths[len(cells)] = max(widths[len(cells)], min(ansi.StringWidth(content), width))
 			cells = append(cells, content)
 		}
 		rows = append(rows, cells)
 	}
-	lines := make([]string, len(rows))
-	for r, cells := range rows {
-		for i, cell := range cells {
-			cells[i] += strings.Repeat(" ", max(0, widths[i]-ansi.StringWidth(cell)))
-		}
-		lines[r] = strings.TrimRight(strings.Join(cells, "  "), " ")
+	over := -gap - width
+	for _, w := range widths {
+		over += w + gap
 	}
-	lines[0] = l.style(bold, lines[0])
-	return strings.Join(lines, "\n")
+	for ; over > 0 && slices.Max(widths) > narrowest; over-- {
+		widths[slices.Index(widths, slices.Max(widths))]--
+	}
+	var out []string
+	for r, cells := range rows {
+		var lines []string
+		at := 0
+		for i, cell := range cells {
+			for n, part := range strings.Split(ansi.Wrap(cell, widths[i], ""), "\n") {
+				if n == len(lines) {
+					lines = append(lines, "")
+				}
+				lines[n] += strings.Repeat(" ", max(0, at-ansi.StringWidth(lines[n]))) + part
+			}
+			at += widths[i] + gap
+		}
+		for _, line := range lines {
+			if line = strings.TrimRight(line, " "); r == 0 {
+				line = l.style(bold, line)
+			}
+			out = append(out, line)
+		}
+	}
+	return strings.Join(out, "\n")
 }
 
 func (l layout) inline(parent ast.Node) string {

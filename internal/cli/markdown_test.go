@@ -16,3 +16,11 @@ func TestLayOut(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestATableWrapsToTheTerminal(t *testing.T) {
+	const report = "> | What | Limit |\n> | --- | --- |\n> | PDF | 100 MB, and a minute to read [[1]](https://a.example/) |"
+	const want = "│ What  Limit\n│ PDF   100 MB, and a minute\n│       to read [1]"
+	if got := ansi.Strip(layOut(&stream{terminal: true, colour: true}, report, 30)); got != want {
+		t.Errorf("got %q", got)
+	}
+}

@@ -93,6 +93,9 @@ func (r *Ranking) Answers() bool {
 func (r *Ranking) Plainly() (answers, plain bool) {
 	const short = 5
 	rare := r.rare()
+	if r.found != 0 && len(r.identifiers) > 0 && r.spellsOut() {
+		return true, true
+	}
 	if r.found == 0 || len(r.keywords) > short {
 		return false, r.found == 0
 	}
@@ -104,7 +107,36 @@ func (r *Ranking) Plainly() (answers, plain bool) {
 		around := r.near(i, 4, 4) | r.labels(i)
 		return around.count() == len(r.keywords) && (open || len(r.keywords) <= 2) ||
 			r.Features[i][fClass] > 0 && (r.unit[i]|r.sought).count() == len(r.keywords) || // "Norway" stands for "which country"
-			open && rare != 0 && rare&^around == 0 // what there is on its subject answers an open question
+			open && rare != 0 && rare&^around == 0 && rare&(r.exact[i]|r.labels(i)) != 0 || // what there is on its subject answers an open question
+			(open || r.Features[i][fKind] > 0) && r.nearlyHolds(i)
 	})
 	return answers, answers
+}
+
+// spellsOut reports whether one of the best units has the question's identifiers, amid most of its words.
+func (r *Ranking) spellsOut() bool {
+	return slices.ContainsFunc(Top(r.Scores, 3), func(i int) bool {
+		around := r.near(i, 4, 4) | r.labels(i)
+		return r.spelt(r.Sections[r.Units[i].Section].Heading+"\n"+r.Text(i)) > 0.99 && 2*around.count() > len(r.keywords)
+	})
+}
+
+// nearlyHolds reports whether unit i is on the question's subject, and lacks no
+// more of it than the "large" of "how large", or one everyday word: "crash" in
+// "What if a worker crashes?". For that, the subject must be in a title or heading.
+func (r *Ranking) nearlyHolds(i int) bool {
+	var subject, lacking mask
+	here := r.near(i, 1, 1) | r.labels(i)
+	for k, keyword := range r.keywords {
+		switch {
+		case keyword.measure:
+		case here&(1<<k) == 0 && (keyword.subject || !keyword.common):
+			return false
+		case here&(1<<k) == 0:
+			lacking |= 1 << k
+		case keyword.subject:
+			subject |= 1 << k
+		}
+	}
+	return subject != 0 && (lacking == 0 && subject&r.unit[i] != 0 || lacking.count() <= 1 && subject&r.labels(i) != 0)
 }

@@ -31,7 +31,7 @@ const (
 	fHeadline // words of the title that are not in the question
 	fSalient  // a name that is not in the question, and that its document repeats
 	fPlace    // the question asks where, and a name follows "in" or "at"
-	fClass    // it has a country, a state, a share or a sum of money, and the question asks for one
+	fClass    // it has a country, a state, a share, a size or a sum of money, and the question asks for one
 	fDebut    // it is the first to have a name that its document repeats
 	fBilled   // the question wants a name, and it has one from the title
 	fApposed  // a name stands beside the word for what is sought, as in "the retailer Sheetz"

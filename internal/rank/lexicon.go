@@ -13,6 +13,7 @@ type lexicon struct {
 	pronouns, pointers, openers, selfEvident map[string]bool
 	constructs, syntax, common               map[string]bool
 	requests, overviews, wholes, deictics    map[string]bool
+	beforeSubject                            map[string]bool
 	times, countries, states                 map[string]bool // of stems
 }
 
@@ -37,6 +38,8 @@ var english = sync.OnceValue(func() *lexicon {
 		pointers:    set(`this these that those such both otherwise instead dies diese dieser dieses este esta esto cela это этот эта эти यह वह`),
 		selfEvident: set(`week week's month year year's weekend morning season summer winter document article paper guide page section`),
 		openers:     set(`in on at by as of since after before when if but and so yet however also later then now today there although though while because`),
+
+		beforeSubject: set(`a an the my our your any each every is are was were do does did can may must will should`),
 
 		// In "the for statement" or "an if block", a stop word is the topic.
 		constructs: set(`for if while with do where having`),
@@ -110,12 +113,15 @@ func wanted(question string) kind {
 type class struct {
 	names map[string]bool // stems
 	marks []string
+	sized bool // an amount of data
 }
 
 func wantedClass(question string) class {
 	switch {
 	case mentions(question, "percent"):
 		return class{marks: []string{"%", "percent", "per cent"}}
+	case mentions(question, "how large|how big|maximum size|size limit"):
+		return class{sized: true}
 	case wanted(question) == aFigure && mentions(question, "how much| cost| price"):
 		return class{marks: []string{"$", "£", "€", "¥", "₹", " dollars", " euros", " pounds"}}
 	}
@@ -134,7 +140,12 @@ func wantedClass(question string) class {
 	return class{}
 }
 
+var sizePattern = text.Pattern(`\d ?([kKMGT]i?B|bytes|bits)\b`)
+
 func (c class) marked(s string) bool {
+	if c.sized {
+		return (strings.Contains(s, "B") || strings.Contains(s, "bytes") || strings.Contains(s, "bits")) && sizePattern().MatchString(s)
+	}
 	return slices.ContainsFunc(c.marks, func(mark string) bool { return strings.Contains(s, mark) })
 }
 

@@ -9,14 +9,15 @@ import (
 // match records where a question's keywords occur in a corpus.
 type match struct {
 	*Corpus
-	keywords []Keyword
-	wants    kind
-	class    class
-	sought   mask // "retailer" in "which retailer"
-	narrow   bool // it asks for one fact
-	news     bool // it asks about the present
-	english  bool
-	weights  []float64 // of each keyword; together 1
+	keywords    []Keyword
+	identifiers []string
+	wants       kind
+	class       class
+	sought      mask // "retailer" in "which retailer"
+	narrow      bool // it asks for one fact
+	news        bool // it asks about the present
+	english     bool
+	weights     []float64 // of each keyword; together 1
 
 	ofTerm  []mask // the keywords that a term is a form of
 	found   mask   // anywhere in the corpus
@@ -30,7 +31,7 @@ type match struct {
 func (c *Corpus) match(question string) *match {
 	m := &match{Corpus: c, keywords: Keywords(question), wants: wanted(question), news: asksForNews(question)}
 	m.english = mentions(question, " what | which | who | when | where | why | how | the | is | are | does | of ")
-	m.class, m.narrow = wantedClass(question), asksOneFact(question)
+	m.class, m.narrow, m.identifiers = wantedClass(question), asksOneFact(question), identifiers(question)
 	m.ofTerm = make([]mask, len(c.terms))
 	exact := make([]mask, len(c.terms))
 	for k, keyword := range m.keywords {

@@ -16,6 +16,8 @@ const (
 	strayPenalty    = 1.5 // more, for a fragment with no word of the question
 	codePenalty     = 1.0 // unless the question asks for code
 	definitionBonus = 1.5
+	identifierBonus = 4.0 // it, or its heading, spells an identifier as the question does
+	entryBonus      = 2.0 // it is the row or list item for what is asked about
 	recencyBonus    = 2.0
 )
 
@@ -27,6 +29,12 @@ func (m *match) priors() []float64 {
 			codePenalty*one(m.wants != anExample && m.Block(i).Kind == extract.Code)
 		if m.Fragment(i) {
 			priors[i] -= fragmentPenalty + strayPenalty*one(m.unit[i]|m.heading[u.Section] == 0)
+		}
+		if len(m.identifiers) > 0 {
+			priors[i] += identifierBonus * max(m.spelt(m.Text(i)), m.spelt(m.Sections[u.Section].Heading))
+		}
+		if m.unit[i] != 0 && m.listsAsked(i) {
+			priors[i] += entryBonus * m.cover(m.unit[i]|m.labels(i))
 		}
 		if m.wants == aDefinition && m.unit[i] != 0 && m.defines(m.Text(i)) {
 			priors[i] += definitionBonus * m.cover(m.unit[i])

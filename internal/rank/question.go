@@ -19,6 +19,8 @@ type Keyword struct {
 	opposites    []string // "immut" for "mutable"
 	name, figure bool
 	sought       bool // it follows "which" or "what"
+	measure      bool // it follows "how": a figure stands in its place
+	subject      bool // it is a name, or follows a word such as "the" or "does"
 	common       bool // an everyday English word
 }
 
@@ -35,6 +37,8 @@ func Keywords(question string) []Keyword {
 		seen[stem] = true
 		k := Keyword{Stem: stem, name: inside && isUpper(spelling), figure: isFigure(folded)}
 		k.sought = strings.EqualFold(before, "which") || strings.EqualFold(before, "what")
+		k.measure = strings.EqualFold(before, "how")
+		k.subject = k.name || english().beforeSubject[strings.ToLower(before)]
 		k.common = english().common[stem] && !k.name
 		if len(folded) >= 6 {
 			k.opposites = text.Terms("un" + folded + " in" + folded + " im" + folded + " non" + folded)
@@ -49,7 +53,7 @@ func Keywords(question string) []Keyword {
 		if isConstruct(before, spelling) {
 			add(before, false)
 		}
-		if !isStop(spelling) && !english().requests[text.Fold(spelling)] {
+		if !isStop(spelling) && spelling != "may" && !english().requests[text.Fold(spelling)] {
 			add(spelling, span.Start > 0)
 		}
 		before = spelling
