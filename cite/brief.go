@@ -35,6 +35,7 @@ func (d *Dossier) Brief() Answer {
 		most = max(most, bears)
 		if slices.ContainsFunc(quoted, func(q string) bool { return strings.Contains(q, best) }) || words == "" ||
 			len(quoted) > 0 && bears == 0 && (len(has) < 3 || strings.Contains(best, cellBreak)) || // a scrap, such as a dateline, or a stray table
+			bears == 0 && most > 0 && most == len(asked) || // an earlier one has the whole question
 			len(quoted) >= sureQuotes && most > 1 && 2*bears <= most {
 			continue
 		}

@@ -60,3 +60,13 @@ func TestAQuotationOpensWithItsBestPart(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingUnrelatedFollowsAFullAnswer(t *testing.T) {
+	doc := &extract.Document{URL: "https://a.test/"}
+	brief := cite.NewDossier("Is there a toll?", nil, []passage.Passage{
+		{Doc: doc, Text: "There is no toll."}, {Doc: doc, Text: "Gulls nest under the bridge in spring."},
+	}).Brief()
+	if got := short(brief.Markdown()); got != "> There is no toll. <1a>" {
+		t.Errorf("got %q", got)
+	}
+}
