@@ -88,8 +88,12 @@ func New(o Options) (_ *Forage, err error) {
 	return f, nil
 }
 
-// Close stops any model server that f started.
+// Close closes f's idle connections, and stops any model server that it started.
 func (f *Forage) Close() error {
+	f.client.CloseIdleConnections()
+	if searcher, ok := f.opts.Searcher.(*search.Client); ok {
+		searcher.CloseIdleConnections()
+	}
 	if f.opts.Catalog != nil {
 		return nil
 	}

@@ -123,6 +123,15 @@ func (c *Client) Admit(ctx context.Context, doc *extract.Document) error {
 	return c.guard.readmit(ctx, u.Hostname())
 }
 
+// CloseIdleConnections closes the connections that the client keeps for reuse.
+// Those of Options.Transport are left to its owner.
+func (c *Client) CloseIdleConnections() {
+	(&http.Client{Transport: c.guard.guarded}).CloseIdleConnections()
+	if !c.guard.custom {
+		(&http.Client{Transport: c.guard.open}).CloseIdleConnections()
+	}
+}
+
 // Transport returns a transport that reaches only the addresses that the client
 // admits, and that sends the client's User-Agent unless a request has its own.
 func (c *Client) Transport() http.RoundTripper {

@@ -73,7 +73,7 @@ func (r *run) deep(ctx context.Context) (outcome, error) {
 	}
 
 	opening := r.write(apart(ctx, r.req.Question), summary)
-	answer := cite.Join(slices.Concat([]cite.Answer{opening.Answer}, sections, disagreements(docs, slices.Concat(whole.Passages, shown)))...)
+	answer := cite.Join(slices.Concat([]cite.Answer{opening.Answer}, sections, disagreements(r.subject(), docs, slices.Concat(whole.Passages, shown)))...)
 	return outcome{Answer: answer, docs: docs, answered: answer.Kept() > 0, brief: quotesOnly && opening.brief, unanswered: unanswered}, nil
 }
 

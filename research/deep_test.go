@@ -72,6 +72,7 @@ func TestDeepShowsDisagreement(t *testing.T) {
 		"The Harwick tram line opened in 1913 with twelve stops.":      true,
 		"In 1911 the Harwick tram line opened, and had twelve stops.":  false,
 		"The Dunmore tram line opened in 1925 with twelve stops.":      false,
+		"That other tram line opened in 1925 with twelve stops.":       false,
 		"The Harwick tram line carried 300 schoolchildren every week.": false,
 	} {
 		w := newWeb(opened, closed, other)

@@ -25,7 +25,7 @@ type statement struct {
 
 // disagreements finds sentences of the evidence that another source states with
 // other figures, and quotes each pair under a heading that dates both.
-func disagreements(docs []*extract.Document, evidence []passage.Passage) []cite.Answer {
+func disagreements(question string, docs []*extract.Document, evidence []passage.Passage) []cite.Answer {
 	var claims, others []statement
 	for _, p := range evidence {
 		claims = append(claims, statements(p.Doc, p.Text, p.Page)...)
@@ -37,6 +37,11 @@ func disagreements(docs []*extract.Document, evidence []passage.Passage) []cite.
 			}
 		}
 	}
+
+	// A sentence with no word of the question may be of anything, and so may its "it".
+	asked := text.Terms(question)
+	aside := func(s statement) bool { return common(asked, s.words) == 0 }
+	claims, others = slices.DeleteFunc(claims, aside), slices.DeleteFunc(others, aside)
 
 	var pairs []cite.Answer
 	var used []string
@@ -85,7 +90,7 @@ func (s statement) contradicts(other statement) bool {
 	}
 	_, names := keywords(s.Text)
 	_, otherNames := keywords(other.Text)
-	return common(names, otherNames) == min(len(names), len(otherNames)) && // else they may speak of two things
+	return common(names, otherNames) == max(len(names), len(otherNames)) && // else they may speak of two things
 		cite.Judge(s.Text, []string{other.Text}).Verdict != cite.Supported // else it is one figure, spelt two ways
 }
 

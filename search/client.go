@@ -30,6 +30,7 @@ type Client struct {
 	opts   Options
 	chains [][]*source // merged; the sources of one chain are tried in turn
 	cache  *diskcache.Cache
+	own    *http.Transport // nil if the caller gave one
 }
 
 // New returns a client. It sends no request and touches no file.
@@ -40,10 +41,12 @@ func New(o Options) (*Client, error) {
 	o.Timeout = cmp.Or(o.Timeout, 15*time.Second)
 	o.Count = cmp.Or(o.Count, 5)
 	o.SnippetChars = cmp.Or(o.SnippetChars, 2048)
+	var own *http.Transport
 	if o.Transport == nil {
-		o.Transport = &http.Transport{Proxy: o.Proxy, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: time.Minute}
+		own = &http.Transport{Proxy: o.Proxy, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: time.Minute}
+		o.Transport = own
 	}
-	c := &Client{opts: o, cache: diskcache.New(o.CacheDir, cacheBytes, o.ReadOnlyCache)}
+	c := &Client{opts: o, own: own, cache: diskcache.New(o.CacheDir, cacheBytes, o.ReadOnlyCache)}
 	all := engines()
 	for _, names := range o.choose() {
 		var chain []*source
@@ -116,6 +119,14 @@ func (c *Client) Name() string {
 		names = append(names, chain[0].Name())
 	}
 	return strings.Join(names, ",")
+}
+
+// CloseIdleConnections closes the connections that the client keeps for reuse.
+// Those of Options.Transport are left to its owner.
+func (c *Client) CloseIdleConnections() {
+	if c.own != nil {
+		c.own.CloseIdleConnections()
+	}
 }
 
 // Forget drops every cached search.
