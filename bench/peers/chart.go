@@ -16,12 +16,12 @@ const (
 	otherColour = "#9aa5b1"
 
 	labelWidth = 150
-	panelWidth = 290
-	barWidth   = 215
+	panelWidth = 215
+	barWidth   = 145
 	rowHeight  = 28
 )
 
-// chart draws the median time and prompt tokens of the systems that use the model.
+// chart draws the median time, prompt tokens and length of the systems that use the model.
 func chart(rows []row) []byte {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool {
 		return strings.HasSuffix(r.system, everyRun) || len(r.sample(promptTokens)) == 0
@@ -29,8 +29,8 @@ func chart(rows []row) []byte {
 	var svg bytes.Buffer
 	height := rowHeight*(len(rows)+2) + 6
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="system-ui, sans-serif" font-size="14" fill="%s">`+"\n",
-		labelWidth+2*panelWidth, height, inkColour)
-	svg.WriteString("<title>Time and prompt tokens for a report: forage and its peers</title>\n")
+		labelWidth+3*panelWidth, height, inkColour)
+	svg.WriteString("<title>Time, prompt tokens and words of a report: forage and its peers</title>\n")
 	write := func(x float64, y int, attributes, text string) {
 		fmt.Fprintf(&svg, `<text x="%.0f" y="%d"%s>%s</text>`+"\n", x, y, attributes, text)
 	}
@@ -39,9 +39,9 @@ func chart(rows []row) []byte {
 	}
 	panel := func(x float64, title string, value func(scored) float64) {
 		write(x, 18, ` font-weight="600"`, title)
-		medians := measure.Of(rows, func(r row) float64 { return measure.Of(r.runs, value).Median() })
+		medians := measure.Of(rows, func(r row) float64 { return r.costs(value).Median() })
 		for i, r := range rows {
-			y, width, colour := rowHeight*(i+1), barWidth*medians[i]/slices.Max(medians), otherColour
+			y, width, colour := rowHeight*(i+1), barWidth*medians[i]/max(1, slices.Max(medians)), otherColour
 			if strings.HasPrefix(r.system, "forage") {
 				colour = ownColour
 			}
@@ -51,8 +51,9 @@ func chart(rows []row) []byte {
 	}
 	panel(labelWidth, "Seconds for a report", seconds)
 	panel(labelWidth+panelWidth, "Prompt tokens", promptTokens)
+	panel(labelWidth+2*panelWidth, "Words in the report", words)
 	if len(rows) > 0 {
-		write(labelWidth, height-10, ` font-size="12"`, fmt.Sprintf("Medians of %d questions, with %s. Shorter is better.", len(rows[0].runs), rows[0].runs[0].Model))
+		write(labelWidth, height-10, ` font-size="12"`, fmt.Sprintf("Medians of %d questions, with %s.", len(rows[0].runs), rows[0].runs[0].Model))
 	}
 	svg.WriteString("</svg>\n")
 	return svg.Bytes()

@@ -16,7 +16,7 @@ import (
 
 func TestSentencesKeepTheirCitations(t *testing.T) {
 	r := report{Numbered: map[string]string{"1": "http://a/1", "2": "http://a/2"}, Markdown: `# Skerry
-- The **tower** is tall ([Lee, 2020](http://a/1)). According to [2], it is red.
+- The **tower** is tall ([Lee, 2020](http://a/1)). According to [2] and [1], it is red.
 See [the keeper's log](http://a/2). It leans. [1, 9]
 
 ## References
@@ -24,7 +24,7 @@ See [the keeper's log](http://a/2). It leans. [1, 9]
 	want := []sentence{
 		{Text: "Skerry"},
 		{"The tower is tall.", []string{"http://a/1"}},
-		{"it is red.", []string{"http://a/2"}},
+		{"it is red.", []string{"http://a/2", "http://a/1"}},
 		{"See the keeper's log.", []string{"http://a/2"}},
 		{"It leans.", []string{"http://a/1", ""}},
 	}
@@ -91,7 +91,7 @@ func TestSystemsAreComparedOnTheSameQuestions(t *testing.T) {
 		}
 	}
 	svg := string(chart(rows))
-	if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil || strings.Count(svg, "<rect") != 4 {
-		t.Errorf("want four bars, got %v in %s", err, svg)
+	if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil || strings.Count(svg, "<rect") != 6 {
+		t.Errorf("want six bars, got %v in %s", err, svg)
 	}
 }

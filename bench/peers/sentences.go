@@ -21,7 +21,7 @@ var (
 	aside        = regexp.MustCompile(`\(\[[^\]]*\]\((https?://[^)\s]+)\)\)`) // a link in brackets, whose words are no part of the sentence
 	address      = regexp.MustCompile(`\(?https?://[^)\s]*[^)\s.,]\)?`)
 	link         = regexp.MustCompile(`\[([^\]]*)\]\((https?://[^)\s]+)\)`)
-	marker       = regexp.MustCompile(`(?i)(?:according to (?:the research |source )?)?\[(\d+(?:, ?\d+)*)\](?:, )?`)
+	marker       = regexp.MustCompile(`(?i)(?:according to (?:the research |source )?)?\[(\d+(?:, ?\d+)*)\](?:,? and \B|, )?`)
 	bullet       = regexp.MustCompile(`^\s*(?:[-*+>#]+|\d+\.)\s+`)
 )
 

@@ -26,7 +26,7 @@ import (
 // of forage has at most, and every reply ends where that report would be cut.
 const (
 	equalWords  = 150
-	equalTokens = 450
+	equalTokens = 400
 )
 
 var (

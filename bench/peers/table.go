@@ -12,6 +12,8 @@ import (
 
 func seconds(s scored) float64 { return s.Seconds }
 
+func words(s scored) float64 { return float64(s.words) }
+
 func promptTokens(s scored) float64 { return total(s.Calls, func(c call) int { return c.Prompt }) }
 
 func total[T any](items []T, value func(T) int) (sum float64) {
@@ -38,9 +40,14 @@ func (r row) atLeast() string {
 	return ""
 }
 
-// sample takes a figure from each run, and leaves out those that have none.
+// costs takes a figure from each run but those that failed, which would look cheap.
+func (r row) costs(value func(scored) float64) measure.Sample {
+	return measure.Of(slices.DeleteFunc(slices.Clone(r.runs), func(s scored) bool { return s.Error != "" }), value)
+}
+
+// sample also leaves out the runs that have no such figure.
 func (r row) sample(value func(scored) float64) measure.Sample {
-	return slices.DeleteFunc(measure.Of(r.runs, value), func(x float64) bool { return x == 0 })
+	return slices.DeleteFunc(r.costs(value), func(x float64) bool { return x == 0 })
 }
 
 func printTables(w io.Writer, setting string, rows []row) {
@@ -61,7 +68,7 @@ func printTables(w io.Writer, setting string, rows []row) {
 	fmt.Fprintf(w, "\nSetting: %s. Model: %s. Medians, with the range.\n", setting, rows[0].runs[0].Model)
 	header("system", "n", "wall time, s", "first output, s", "report begins, s", "calls", "prompt tokens", "output tokens", "peak MB")
 	for _, r := range rows {
-		cost := func(value func(scored) float64) string { return r.atLeast() + measure.Of(r.runs, value).String() }
+		cost := func(value func(scored) float64) string { return r.atLeast() + r.costs(value).String() }
 		line(r.system, len(r.runs), cost(seconds),
 			r.sample(func(s scored) float64 { return s.First }),
 			r.sample(func(s scored) float64 { return s.Begins }),
@@ -72,7 +79,7 @@ func printTables(w io.Writer, setting string, rows []row) {
 	header("system", "words", "gold answer", "written sentences that cite", "of those, supported (95% interval)", "quoted brief", "stopped or failed")
 	for _, r := range rows {
 		share := func(is func(scored) bool) string { return fmt.Sprintf("%d of %d", r.count(is), len(r.runs)) }
-		line(r.system, r.sample(func(s scored) float64 { return float64(s.words) }),
+		line(r.system, r.costs(words),
 			share(func(s scored) bool { return s.gold }),
 			fmt.Sprintf("%.0f of %.0f", total(r.runs, func(s scored) int { return len(s.cited) }), total(r.runs, func(s scored) int { return s.written })),
 			proportion(total(r.runs, func(s scored) int { return s.supported }), total(r.runs, func(s scored) int { return s.judged })),
