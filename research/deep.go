@@ -80,16 +80,16 @@ func (r *run) deep(ctx context.Context) (outcome, error) {
 // assign gives each side its evidence, none of it twice, and lists the sides that have none.
 func (r *run) assign(ctx context.Context, sides []string, docs []*extract.Document) (tasks []task, unanswered []string) {
 	size := sizes[Deep]
-	taken, subject := map[string]bool{}, telling(r.subject(), docs)
+	taken, subject := "", telling(r.subject(), docs)
 	for _, side := range sides {
 		selection := passage.Select(ctx, docs, passage.Query{Question: r.anchored(side), Chars: r.share(size.evidence, len(sides)), Embedder: r.Embedder})
-		fresh := slices.DeleteFunc(naming(subject, selection.Passages), func(p passage.Passage) bool { return taken[p.Best] })
+		fresh := slices.DeleteFunc(naming(subject, selection.Passages), func(p passage.Passage) bool { return strings.Contains(taken, p.Best) })
 		if !selection.Answers {
 			unanswered = append(unanswered, side)
 		} else if len(fresh) > 0 {
 			tasks = append(tasks, task{question: side, docs: docs, passages: fresh, form: size.form, reply: size.reply, quotes: sectionQuotes})
 			for _, p := range fresh {
-				taken[p.Best] = true
+				taken += p.Text + "\n"
 			}
 		}
 	}

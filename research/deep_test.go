@@ -95,3 +95,16 @@ func TestDeepSectionsKeepToTheSubject(t *testing.T) {
 	parts.Model = model
 	wantText(t, mustRun(t, parts, Request{Question: question, Depth: Deep}).Markdown, own, "!Dunmore")
 }
+
+func TestDeepOutlineNeverSeesOwnFilesWhenSearching(t *testing.T) {
+	parts := newWeb(closed).parts(t)
+	model := deepModel(t, closed)
+	parts.Model = model
+	mustRun(t, parts, Request{Question: question, Depth: Deep, Web: true, Files: []File{{"diary.txt", []byte("The Harwick tram line did open on my secret birthday.")}}})
+	for _, request := range model.Requests() {
+		if request.Schema != nil {
+			wantText(t, request.Messages[len(request.Messages)-1].Content, "!secret")
+		}
+	}
+	wantText(t, model.Requests()[0].Messages[3].Content, closed)
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/passage"
 	"github.com/forage/forage/search"
 )
 
@@ -18,6 +19,8 @@ const (
 	deepSources   = 30 // rounds go on until there are this many
 	deepRounds    = 3
 	linksPerRound = 3 // for each question
+	outlineNotes  = 4
+	noteChars     = 200
 	gapQueries    = 2
 )
 
@@ -27,19 +30,19 @@ func (r *run) explore(ctx context.Context, own []*extract.Document) (sides []str
 	limited, cancel := r.within(ctx, 0.35)
 	defer cancel()
 	if !r.searches() {
-		return r.outline(limited), own, nil
+		return r.outline(limited, own), own, nil
 	}
 
-	var first []*extract.Document
-	var lead sync.WaitGroup
-	lead.Go(func() { first, err = r.gatherEach(limited, []string{r.subject()}) })
-	sides = r.outline(limited)
+	first, err := r.gatherEach(limited, []string{r.subject()})
+	if err != nil && len(own) == 0 {
+		return nil, nil, err
+	}
+	sides = r.outline(limited, first) // its questions are searched, so it must not see the user's own sources
 	questions := []string{r.subject()}
 	for _, side := range sides {
 		questions = append(questions, r.anchored(side))
 	}
 	more, sidesErr := r.gatherEach(limited, questions[1:])
-	lead.Wait()
 	docs = distinct(slices.Concat(own, first, more))
 	if err = r.bearable(ctx, cmp.Or(err, sidesErr), len(docs) > 0); err != nil {
 		return nil, nil, err
@@ -72,12 +75,17 @@ func (r *run) explore(ctx context.Context, own []*extract.Document) (sides []str
 }
 
 // outline returns the sides of the question, or none if the model cannot name two.
-func (r *run) outline(ctx context.Context) []string {
+// The model is shown a little of the documents, or it asks about things that never happened.
+func (r *run) outline(ctx context.Context, docs []*extract.Document) []string {
 	if r.FastModel == nil || r.budget.left() < 2*planBudget {
 		return nil
 	}
 	stage(ctx, "plan")
-	sides, err := r.list(ctx, r.outlinePrompt(), "questions", outlineSections, maxSections)
+	var notes []string
+	for _, p := range passage.Select(ctx, docs, passage.Query{Question: r.subject(), Chars: summaryChars}).Passages {
+		notes = append(notes, text.Shorten(text.Line(p.Doc.Title+": "+p.Best), noteChars))
+	}
+	sides, err := r.list(ctx, r.outlinePrompt(notes[:min(len(notes), outlineNotes)]), "questions", outlineSections, maxSections)
 	whole := text.Terms(r.subject())
 	sides = slices.DeleteFunc(varied(r.subject(), withoutEchoes(r.subject(), sides)), func(side string) bool {
 		terms := text.Terms(side)

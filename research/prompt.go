@@ -59,11 +59,11 @@ func (r *run) planPrompt(question string, n int) []llm.Message {
 		"What did the Forth Bridge cost?", fmt.Sprintf(`{"queries":%s}`, queries), question)
 }
 
-func (r *run) outlinePrompt() []llm.Message {
+func (r *run) outlinePrompt(notes []string) []llm.Message {
 	return byExample(fmt.Sprintf("%s Split the question into %d to %d short questions on its different sides, in %s, as JSON. Each names its subject.", r.today(), outlineSections, maxSections, r.language()),
-		"Why is the Aral Sea shrinking?",
+		"Notes:\nRivers were diverted for cotton.\nThe fishing ports are dry.\nA dam has raised the north of the sea.\n\nQuestion: Why is the Aral Sea shrinking?",
 		`{"questions":["What caused the Aral Sea to shrink?","What harm has the Aral Sea's shrinking done?","What is being done to restore the Aral Sea?"]}`,
-		r.subject())
+		"Notes:\n"+strings.Join(notes, "\n")+"\n\nQuestion: "+r.subject())
 }
 
 // writePrompt leaves out the example where the user's instruction sets the form.
