@@ -17,7 +17,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, CHANGELOG.md, docs/**/*, docs/*, completions/*]
+    files: [LICENSE, README.md, CHANGELOG.md, docs/images/*, docs/*.md, completions/*]
 
 changelog:
   disable: true

@@ -68,12 +68,26 @@ func (d *Draft) check(p phrase, header string) *item {
 			f.Verdict, f.Score = judge.Unsupported, 0
 		}
 	}
+	if f.Verdict == judge.Supported && header == "" && d.stitched(p.text, f.Backing) {
+		f.Verdict, f.Score, f.Reason, f.Open = judge.Unclear, 0.49, "no one source says all of it", true
+	}
 	if p.address {
 		f.Verdict, f.Score, f.Reason = judge.Unsupported, 0, "it gives an address that no source has"
 	}
 	it := &item{Sentence: sentenceOf(p.text, f), block: d.block, open: f.Open, alien: f.Foreign}
 	it.Markdown = p.markdown
 	return it
+}
+
+// joinPattern matches what sets two statements side by side.
+var joinPattern = text.Pattern(`(?i)[;；，和而]| (?:and|but|while|whereas|than|und|aber|et|mais|y|pero|e|и|но) `)
+
+// stitched reports whether one statement takes its words from several sources.
+// That is how a small model answers what none of them does.
+func (d *Draft) stitched(words string, backing []judge.Backing) bool {
+	return !joinPattern().MatchString(words) && slices.ContainsFunc(backing, func(b judge.Backing) bool {
+		return d.dossier.evidence[b.Passage].Source != d.dossier.evidence[backing[0].Passage].Source
+	})
 }
 
 // keep adds a checked item to the answer, and announces it if it passed.
