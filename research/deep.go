@@ -19,6 +19,7 @@ const (
 	findingSources  = 3    // of a section
 	findingChars    = 1500 // of one source's passages
 	findingTokens   = 100
+	openingChars    = 1500 // of a document, in which it names its subject
 	sectionQuotes   = 2
 	summaryChars    = 1500
 	summaryTokens   = 140
@@ -103,7 +104,7 @@ func telling(question string, docs []*extract.Document) []string {
 	terms := text.Terms(strings.Join(names, " "))
 	holders := map[string]int{}
 	for _, doc := range docs {
-		held := text.Terms(doc.Title + "\n" + text.Shorten(doc.Text(), findingChars))
+		held := text.Terms(doc.Title + "\n" + text.Shorten(doc.Text(), openingChars))
 		for _, term := range terms {
 			if slices.Contains(held, term) {
 				holders[term]++

@@ -94,6 +94,7 @@ func (s statement) contradicts(other statement) bool {
 		cite.Judge(s.Text, []string{other.Text}).Verdict != cite.Supported // else it is one figure, spelt two ways
 }
 
+// common counts the words of a that b has too.
 func common(a, b []string) (n int) {
 	for _, word := range a {
 		if slices.Contains(b, word) {

@@ -158,13 +158,7 @@ func (r *run) bearingLinks(question string, docs []*extract.Document, chosen []p
 			if _, seen := shared[key]; seen || read || !r.admits(link.URL, time.Time{}) {
 				continue
 			}
-			words, n := text.Terms(link.Text), 0
-			for _, term := range terms {
-				if slices.Contains(words, term) {
-					n++
-				}
-			}
-			if n >= min(2, len(terms)) && 3*n >= len(terms) {
+			if n := common(terms, text.Terms(link.Text)); n >= min(2, len(terms)) && 3*n >= len(terms) {
 				shared[key], links = n, append(links, pick{Result: search.Result{URL: link.URL, Title: link.Text}})
 			}
 		}

@@ -82,16 +82,13 @@ func (r *run) compose(ctx context.Context, t topic, docs []*extract.Document, s 
 // uncovered returns the queries of which the evidence lacks half the words or more.
 // The others are the question again, in words that the sources happen not to use.
 func uncovered(queries []string, evidence []passage.Passage) []string {
-	held := map[string]bool{}
+	var held []string
 	for _, p := range evidence {
-		for _, term := range text.Terms(p.Doc.Title + "\n" + p.Text) {
-			held[term] = true
-		}
+		held = append(held, text.Terms(p.Doc.Title+"\n"+p.Text)...)
 	}
 	return slices.DeleteFunc(queries, func(query string) bool {
 		terms := text.Terms(query)
-		n := len(terms)
-		return 2*len(slices.DeleteFunc(terms, func(term string) bool { return held[term] })) < n
+		return 2*common(terms, held) > len(terms)
 	})
 }
 
@@ -126,17 +123,21 @@ func (r *run) write(ctx context.Context, t task) outcome {
 		}
 	}
 
+	var answer cite.Answer
+	if draft != nil {
+		answer = draft.Answer()
+	}
 	switch {
-	case draft != nil && draft.Answer().Kept() > 0:
+	case answer.Kept() > 0:
 		if err != nil {
 			event.Warn(ctx, "the report ends early: %v", err)
 		}
-		return outcome{Answer: draft.Answer(), docs: t.docs, answered: true}
+		return outcome{Answer: answer, docs: t.docs, answered: true}
 	case err != nil:
 		event.Warn(ctx, "the sources are quoted, as the model could not write: %v", err)
 	case draft.Declined() && (info.Billions == 0 || info.Billions >= judgeBillions):
-		return outcome{Answer: draft.Answer(), docs: t.docs}
-	case draft.Answer().LeftOut() == 0:
+		return outcome{Answer: answer, docs: t.docs}
+	case answer.LeftOut() == 0:
 		event.Warn(ctx, "the sources are quoted, as the model wrote no answer")
 	default:
 		event.Warn(ctx, "the sources are quoted, as nothing that the model wrote passed the check")
