@@ -35,26 +35,13 @@ func (r *run) request() (llm.Request, error) {
 	}
 	size := func() int {
 		request.Messages = r.messages()
-		return tokens(request)
+		return llm.PromptTokens(request)
 	}
 	if room := r.window - request.MaxTokens; size() > room && !r.shrink(size, room) {
 		return request, fmt.Errorf("%w: the message and the tools take about %d of its %d tokens; shorten the message or choose a model with a larger window",
 			llm.ErrTooLong, size(), r.window)
 	}
 	return request, nil
-}
-
-func tokens(request llm.Request) (n int) {
-	for _, spec := range request.Tools {
-		n += 20 + llm.Tokens(spec.Description) + llm.Tokens(string(spec.Schema))/2 // Tokens overrates punctuation
-	}
-	for _, message := range request.Messages {
-		n += 6 + llm.Tokens(message.Content)
-		for _, call := range message.ToolCalls {
-			n += 16 + llm.Tokens(call.Arguments)
-		}
-	}
-	return n
 }
 
 func (r *run) system() string {

@@ -171,7 +171,7 @@ func (r *run) ask() (reply, *pen, error) {
 		case r.ctx.Err() != nil:
 			return reply{}, nil, r.ctx.Err()
 		case errors.Is(err, llm.ErrTooLong) && attempt < 3:
-			r.window = min(r.window, tokens(request)+request.MaxTokens) * 3 / 4
+			r.window = min(r.window, llm.PromptTokens(request)+request.MaxTokens) * 3 / 4
 		case len(request.Tools) > 0 && !errors.Is(err, llm.ErrUnreachable) && !errors.Is(err, llm.ErrSilent) && !errors.Is(err, llm.ErrNotFound):
 			// Servers fail on a call that they cannot parse, and on tools that the model lacks.
 			event.Warn(r.ctx, "native tool calls failed, so the agent goes on in JSON: %v", err)

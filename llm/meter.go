@@ -51,10 +51,7 @@ func (m metered) Stream(ctx context.Context, r Request) iter.Seq2[Chunk, error] 
 		pieces := 0
 		defer func() {
 			if usage == (Usage{}) && pieces > 0 {
-				usage.CompletionTokens = pieces
-				for _, message := range r.Messages {
-					usage.PromptTokens += Tokens(message.Content)
-				}
+				usage = Usage{PromptTokens(r), pieces}
 			}
 			m.meter.Add(1, usage)
 		}()

@@ -5,6 +5,25 @@ import (
 	"unicode/utf8"
 )
 
+// PromptTokens estimates how many tokens a server reads for a request: its
+// messages and tools, and what a chat template puts around them.
+func PromptTokens(r Request) (n int) {
+	const perMessage, perCall, perTool, ownSystemPrompt = 6, 16, 20, 36
+	if len(r.Messages) > 0 && r.Messages[0].Role != System {
+		n += ownSystemPrompt
+	}
+	for _, message := range r.Messages {
+		n += perMessage + Tokens(message.Content)
+		for _, call := range message.ToolCalls {
+			n += perCall + Tokens(call.Arguments)
+		}
+	}
+	for _, spec := range r.Tools {
+		n += perTool + Tokens(spec.Description) + Tokens(string(spec.Schema))/2 // Tokens overrates punctuation
+	}
+	return n
+}
+
 // Tokens estimates how many tokens a text takes, erring on the high side.
 //
 // Its rates are those of SmolLM2's vocabulary, which is small and English. For

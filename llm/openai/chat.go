@@ -31,7 +31,7 @@ func (m *Model) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, 
 		w.Thinks = t.info.Thinking
 		for {
 			body := m.body(t, r)
-			err := m.read(ctx, wire.Call{Path: "/chat/completions", Body: body, Tokens: wire.PromptTokens(r)}, w)
+			err := m.read(ctx, wire.Call{Path: "/chat/completions", Body: body, Tokens: llm.PromptTokens(r)}, w)
 			if !m.learn(err, body) {
 				return m.explain(err)
 			}

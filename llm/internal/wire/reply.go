@@ -77,24 +77,9 @@ func warnIfCut(ctx context.Context, r llm.Request, counted int) {
 	}
 }
 
-// PromptTokens estimates the size of a request.
-func PromptTokens(r llm.Request) int {
-	n := 0
-	for _, m := range r.Messages {
-		n += llm.Tokens(m.Content)
-		for _, call := range m.ToolCalls {
-			n += llm.Tokens(call.Arguments)
-		}
-	}
-	for _, t := range r.Tools {
-		n += llm.Tokens(t.Description) + llm.Tokens(string(t.Schema))
-	}
-	return n
-}
-
 // CheckFit refuses a prompt that may not fit. It is for servers that would cut it silently.
 func CheckFit(r llm.Request, window int) error {
-	if n := PromptTokens(r); n > window {
+	if n := llm.PromptTokens(r); n > window {
 		return fmt.Errorf("%w: it has about %d tokens, and the window %d; send less text, or give the model a larger window", llm.ErrTooLong, n, window)
 	}
 	return nil
