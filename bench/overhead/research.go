@@ -3,15 +3,13 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/http/httptest"
 	"slices"
-	"strings"
 	"testing/fstest"
 	"time"
 
+	"github.com/forage/forage/bench/internal/copyist"
 	"github.com/forage/forage/bench/internal/dataset"
 	"github.com/forage/forage/bench/internal/frozenweb"
 	"github.com/forage/forage/bench/internal/measure"
@@ -20,9 +18,8 @@ import (
 )
 
 const (
-	pagesPerRun     = 15
-	reportSentences = 7
-	exitNoAnswer    = 3
+	pagesPerRun  = 15
+	exitNoAnswer = 3
 )
 
 // onFrozenWeb has pages that are little more than their text.
@@ -74,7 +71,7 @@ func site(pages []page) fstest.MapFS {
 
 // research runs a question, which is saved in the memory of the runs before it.
 func (b *bench) research(ctx context.Context, search, question string) (measure.Cost, error) {
-	model := httptest.NewServer(copyist(question))
+	model := httptest.NewServer(copyist.Model(question))
 	defer model.Close()
 	cmd := b.command([]string{"SEARXNG_URL=" + search, "OPENAI_BASE_URL=" + model.URL + "/v1", "OLLAMA_HOST=" + model.URL},
 		"--model", "openai/copyist", "--provider", "searxng", "--allow-host", "127.0.0.0/8", "--", question)
@@ -85,32 +82,4 @@ func (b *bench) research(ctx context.Context, search, question string) (measure.
 		err = fmt.Errorf("%q: %s", question, &log)
 	}
 	return cost, err
-}
-
-// copyist stands in for the model. It plans by dropping words of the question, and writes by copying its evidence.
-func copyist(question string) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var request struct {
-			Messages []struct{ Content string }
-			Format   any `json:"response_format"`
-		}
-		_ = json.NewDecoder(r.Body).Decode(&request) // only a call for text has one
-		var parts []string
-		if request.Format != nil {
-			for words := strings.Fields(question); len(words) > 3 && len(parts) < 5; words = words[1:] {
-				parts = append(parts, strings.Join(words[1:], " "))
-			}
-			plan, _ := json.Marshal(map[string]any{"queries": parts})
-			standin.Model(string(plan)).ServeHTTP(w, r)
-			return
-		}
-		for _, message := range slices.Backward(request.Messages) {
-			for _, span := range text.Sentences(message.Content) {
-				if s := span.Of(message.Content); len(s) > 80 && len(parts) < reportSentences && !strings.Contains(s, "\n") {
-					parts = append(parts, "- "+s)
-				}
-			}
-		}
-		standin.Model(strings.Join(parts, "\n")).ServeHTTP(w, r)
-	}
 }

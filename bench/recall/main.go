@@ -24,18 +24,13 @@ import (
 	"time"
 
 	"github.com/forage/forage/bench/internal/dataset"
-	"github.com/forage/forage/cite"
-	"github.com/forage/forage/extract"
+	"github.com/forage/forage/bench/internal/stock"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/store"
 )
 
-const (
-	passageChars = 500
-	pagesPerRun  = 15
-	queries      = 30
-)
+const queries = 30
 
 func main() {
 	program := flag.String("forage", "forage", "the program to time")
@@ -102,7 +97,6 @@ func spread(times []time.Duration) string {
 	return fmt.Sprintf("median %d ms, slowest %d ms", times[len(times)/2].Milliseconds(), times[len(times)-1].Milliseconds())
 }
 
-// fill stores runs until they hold the given number of passages, going round the data as often as that takes.
 func fill(path string, questions []dataset.Question, passages, perPage int) error {
 	ctx := context.Background()
 	s, err := store.Open(ctx, store.Options{Path: path, Embedder: func(context.Context) (llm.Embedder, error) { return standIn{}, nil }})
@@ -110,34 +104,8 @@ func fill(path string, questions []dataset.Question, passages, perPage int) erro
 		return err
 	}
 	defer s.Close()
-	var blocks []extract.Block
-	for _, q := range questions {
-		for _, page := range q.Pages {
-			for passage := range slices.Chunk([]rune(page.Text), passageChars) {
-				if len(passage) == passageChars {
-					blocks = append(blocks, extract.Block{Text: string(passage)})
-				}
-			}
-		}
-	}
-	for run, stored := 0, 0; stored < passages; run++ {
-		report := &research.Report{ID: research.NewID(), Question: questions[run%len(questions)].Question, Status: research.Answered}
-		report.Sentences = []cite.Sentence{{Text: blocks[stored%len(blocks)].Text, Verdict: cite.Supported}}
-		var docs []*extract.Document
-		for len(docs) < pagesPerRun && stored < passages {
-			doc := &extract.Document{URL: fmt.Sprint("https://example.org/", stored), FetchedAt: time.Now()}
-			for ; len(doc.Blocks) < perPage; stored++ {
-				doc.Blocks = append(doc.Blocks, blocks[stored%len(blocks)])
-			}
-			doc.Markdown = doc.Text()
-			docs = append(docs, doc)
-		}
-		if err := s.Begin(ctx, research.Request{ID: report.ID, Question: report.Question}); err != nil {
-			return err
-		}
-		if err := s.Finish(ctx, report, docs); err != nil {
-			return err
-		}
+	if _, err := stock.Fill(ctx, s, questions, passages, perPage); err != nil {
+		return err
 	}
 	_, err = s.Embed(ctx)
 	return err

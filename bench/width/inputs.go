@@ -1,0 +1,169 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/forage/forage/bench/internal/dataset"
+	"github.com/forage/forage/export"
+	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/standin"
+	"github.com/forage/forage/internal/text"
+	"github.com/forage/forage/research"
+)
+
+// input is what one use of a job works on. The functions in this file fill it in.
+type input struct {
+	Question       string
+	URLs           []string // of the question's pages, or of the one file to fetch
+	Results        int
+	Path, ID, Note string
+
+	number int
+	pages  []dataset.Page
+}
+
+// text returns n bytes of prose that start with the question's pages.
+func (w *world) text(in *input, n int) string { return w.cut(w.starts[in.number%len(w.starts)][0], n) }
+
+func (w *world) serve(in *input, extension string, content []byte) error {
+	name := fmt.Sprint(in.number, extension)
+	w.files[name], in.URLs = &fstest.MapFile{Data: content}, []string{w.site.URL + "/" + name}
+	return nil
+}
+
+func (w *world) write(in *input, content []byte) error {
+	in.Path = filepath.Join(w.folder, fmt.Sprint(in.number))
+	return os.WriteFile(in.Path, content, 0o600)
+}
+
+func note(w *world, in *input) error {
+	in.Note = in.pages[0].Text
+	return nil
+}
+
+func files(n int) func(*world, *input) error {
+	return func(w *world, in *input) error {
+		in.Path = filepath.Join(w.folder, fmt.Sprint(in.number))
+		err := os.Mkdir(in.Path, 0o700)
+		for i, all := 0, w.text(in, n*w.scale*pageBytes); len(all) >= pageBytes/2 && err == nil; i++ {
+			end := min(pageBytes, len(all))
+			err, all = os.WriteFile(filepath.Join(in.Path, fmt.Sprint(i, ".md")), []byte(strings.ToValidUTF8(all[:end], "")), 0o600), all[end:]
+		}
+		return err
+	}
+}
+
+// savedPage serves one of the real pages that are nearest to the size.
+func savedPage(w *world, in *input) error {
+	off := func(page string) int { return max(len(page)-100_000*w.scale, 100_000*w.scale-len(page)) }
+	slices.SortStableFunc(w.html, func(a, b string) int { return cmp.Compare(off(a), off(b)) })
+	return w.serve(in, ".html", []byte(w.html[in.number%w.n%len(w.html)]))
+}
+
+func longPage(w *world, in *input) error {
+	return w.serve(in, ".html", []byte("<article><p>"+strings.ReplaceAll(html.EscapeString(w.text(in, 10*pageBytes*w.scale)), "\n", "<p>")))
+}
+
+// pdfFile serves pages of 40 lines of 12 words.
+func pdfFile(w *world, in *input) error {
+	words := strings.FieldsFunc(w.text(in, 10*pageBytes*w.scale), func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`()\`, r) })
+	var lines, pages []string
+	for line := range slices.Chunk(words, 12) {
+		lines = append(lines, strings.Join(line, " "))
+	}
+	for page := range slices.Chunk(lines[:min(len(lines), 400*w.scale)], 40) {
+		pages = append(pages, standin.PDFLines(10, 720, page...))
+	}
+	return w.serve(in, ".pdf", standin.PDF(pages...))
+}
+
+// claims returns n sentences from all over a text. Every other one has lost a word.
+func claims(prose string, n int) (taken []string) {
+	var all [][]string
+	for _, span := range text.Sentences(prose) {
+		if words := strings.Fields(span.Of(prose)); len(words) > 8 && len(words) < 50 && !strings.ContainsAny(span.Of(prose), "[]\n") {
+			all = append(all, words)
+		}
+	}
+	for i := 0; i < n && len(all) > 0; i++ {
+		taken = append(taken, strings.Join(slices.Delete(slices.Clone(all[i*len(all)/n]), 4, 4+i%2), " "))
+	}
+	return taken
+}
+
+func citingText(w *world, in *input) error {
+	var markdown []byte
+	for p, page := range in.pages {
+		for _, claim := range claims(page.Text, 2*w.scale) {
+			markdown = fmt.Appendf(markdown, "%s [source](%s)\n\n", claim, in.URLs[p])
+		}
+	}
+	return w.write(in, markdown)
+}
+
+func claimLines(w *world, in *input) error {
+	var lines bytes.Buffer
+	for i := range 100 * w.scale {
+		evidence := w.cut((in.number*100+i)*2000, 2000)
+		claim := append(claims(evidence, 2), in.Question, in.Question)[i%2]
+		if err := json.NewEncoder(&lines).Encode(object{"claim": claim, "evidence": []string{evidence}}); err != nil {
+			return err
+		}
+	}
+	return w.write(in, lines.Bytes())
+}
+
+// brief returns a real brief of the question's pages, with its sentences repeated to the scale.
+func (w *world) brief(in *input) (*research.Report, error) {
+	client, err := fetch.New(fetch.Options{AllowHosts: []string{loopback}})
+	if err != nil {
+		return nil, err
+	}
+	report, err := research.Run(w.ctx, research.Parts{Fetch: client, Local: client}, research.Request{Question: in.Question, URLs: in.URLs})
+	if err != nil {
+		return nil, err
+	}
+	report.Private, report.Markdown, report.Sentences = false, strings.Repeat(report.Markdown, w.scale), slices.Repeat(report.Sentences, w.scale)
+	return report, nil
+}
+
+func finishedRun(w *world, in *input) error {
+	report, err := w.brief(in)
+	if err == nil {
+		err = begunRun(w, in)
+	}
+	if err != nil {
+		return err
+	}
+	report.ID = in.ID
+	return w.memory.Finish(w.ctx, report, report.Documents)
+}
+
+func bundle(w *world, in *input) error {
+	report, err := w.brief(in)
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	return errors.Join(export.Write(&file, "zip", report), w.write(in, file.Bytes()))
+}
+
+func begunRun(w *world, in *input) error {
+	in.ID = research.NewID()
+	return w.memory.Begin(w.ctx, research.Request{ID: in.ID, Question: in.Question})
+}
+
+func stockedRun(w *world, in *input) error {
+	in.ID = w.stocked[in.number%len(w.stocked)]
+	return nil
+}
