@@ -75,15 +75,3 @@ func (a *App) Close() error {
 	}
 	return errors.Join(errs...)
 }
-
-// lazy is a part that is built once.
-type lazy[T any] struct {
-	once  sync.Once
-	value T
-	err   error
-}
-
-func (l *lazy[T]) get(build func() (T, error)) (T, error) {
-	l.once.Do(func() { l.value, l.err = build() })
-	return l.value, l.err
-}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/forage/forage/fetch"
 	"github.com/forage/forage/fetch/browser"
 	"github.com/forage/forage/fetch/pdf"
+	"github.com/forage/forage/internal/lazy"
 )
 
 type fetchFile struct {
@@ -25,12 +27,12 @@ type fetchFile struct {
 type fetchPart struct {
 	FetchTimeout time.Duration // the flag --fetch-timeout
 
-	fetcher lazy[*fetch.Client]
+	fetcher lazy.Value[*fetch.Client]
 }
 
 // Fetcher returns the reader of pages and files.
 func (a *App) Fetcher() (*fetch.Client, error) {
-	return a.fetcher.get(func() (*fetch.Client, error) {
+	return a.fetcher.Get(context.Background(), func() (*fetch.Client, error) {
 		file := a.file.Fetch
 		o := fetch.FromEnv(a.Getenv)
 		o.Timeout = cmp.Or(a.FetchTimeout, time.Duration(file.Timeout))
@@ -42,9 +44,12 @@ func (a *App) Fetcher() (*fetch.Client, error) {
 		o.ReadOnlyCache = a.Flags.NoSave
 		o.PDF = pdf.New(pdf.Options{CacheDir: a.Paths.Cache, ReadOnlyCache: a.Flags.NoSave})
 		b := a.browser()
-		a.onClose(b.Close)
 		o.Browser = b
-		return fetch.New(o)
+		client, err := fetch.New(o)
+		if err == nil {
+			a.onClose(b.Close)
+		}
+		return client, err
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/forage/forage/internal/jobs"
+	"github.com/forage/forage/internal/lazy"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/store"
 )
@@ -25,13 +26,13 @@ type memoryFile struct {
 type memoryPart struct {
 	Concurrency uint8 // the flag --concurrency
 
-	store lazy[*store.Store]
-	queue lazy[*jobs.Queue]
+	store lazy.Value[*store.Store]
+	queue lazy.Value[*jobs.Queue]
 }
 
 // Store returns the memory. Nothing is opened before its first use.
 func (a *App) Store(ctx context.Context) (*store.Store, error) {
-	return a.store.get(func() (*store.Store, error) {
+	return a.store.Get(context.Background(), func() (*store.Store, error) {
 		s, err := store.Open(ctx, store.Options{
 			Path:     filepath.Join(a.Paths.Data, "forage.db"),
 			URL:      cmp.Or(a.Getenv("FORAGE_DATABASE_URL"), a.file.DatabaseURL),
@@ -76,13 +77,13 @@ func (a *App) forgetCached(urls []string) error {
 	return errors.Join(fetcher.Forget(urls...), searcher.Forget())
 }
 
-// Queue opens the queue of runs in the memory's database.
+// Queue opens the queue of runs in the memory's database. After a failure, the next call tries again.
 func (a *App) Queue(ctx context.Context, logger *slog.Logger) (*jobs.Queue, error) {
 	s, err := a.Store(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return a.queue.get(func() (*jobs.Queue, error) {
+	return a.queue.Get(ctx, func() (*jobs.Queue, error) {
 		return jobs.Open(ctx, s, jobs.Options{Limit: int(a.file.Queue.Limit), Lease: time.Duration(a.file.Queue.Lease), Logger: logger})
 	})
 }

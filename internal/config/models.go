@@ -2,10 +2,12 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/forage/forage/internal/lazy"
 	"github.com/forage/forage/llm/models"
 )
 
@@ -24,12 +26,12 @@ type modelsFile struct {
 }
 
 type modelsPart struct {
-	catalog lazy[*models.Catalog]
+	catalog lazy.Value[*models.Catalog]
 }
 
 // Catalog returns the models. Those that it runs end with the App.
 func (a *App) Catalog() *models.Catalog {
-	catalog, _ := a.catalog.get(func() (*models.Catalog, error) {
+	catalog, _ := a.catalog.Get(context.Background(), func() (*models.Catalog, error) {
 		o, file := models.FromEnv(a.Getenv), a.file.Models
 		o.Dir = filepath.Join(a.Paths.Data, "models")
 		o.Window, o.Silence = cmp.Or(o.Window, file.Window), time.Duration(file.Silence)

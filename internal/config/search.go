@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/forage/forage/internal/lazy"
 	"github.com/forage/forage/search"
 )
 
@@ -38,12 +40,12 @@ type providerFile struct {
 }
 
 type searchPart struct {
-	searchClient lazy[*search.Client]
+	searchClient lazy.Value[*search.Client]
 }
 
 // Search returns the search client.
 func (a *App) Search() (*search.Client, error) {
-	return a.searchClient.get(func() (*search.Client, error) {
+	return a.searchClient.Get(context.Background(), func() (*search.Client, error) {
 		o, err := a.SearchOptions()
 		if err != nil {
 			return nil, err

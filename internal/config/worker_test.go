@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -51,5 +52,22 @@ func TestAWorkerWaitsForItsModelServer(t *testing.T) {
 	}
 	if stop(); <-ended != nil {
 		t.Error("a worker that was told to stop gave an error")
+	}
+}
+
+func TestTheQueueOpensOnceItsFaultIsMended(t *testing.T) {
+	app := New(standin.Env(t, nil))
+	defer app.Close()
+	if err := os.WriteFile(app.Paths.Data, []byte("a file in the folder's place"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := app.Queue(t.Context(), nil); err == nil {
+		t.Fatal("the queue opened without its folder")
+	}
+	if err := os.Remove(app.Paths.Data); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := app.Queue(t.Context(), nil); err != nil {
+		t.Error(err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/forage/forage/internal/lazy"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/llm/internal/wire"
 )
@@ -29,7 +30,7 @@ type Options struct {
 type Server struct {
 	file    string
 	opts    Options
-	child   wire.Lazy[*child]
+	child   lazy.Value[*child]
 	life    context.Context // ends with Close
 	end     context.CancelFunc
 	running sync.WaitGroup

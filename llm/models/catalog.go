@@ -72,7 +72,7 @@ type Catalog struct {
 	machine func() Machine
 
 	mu       sync.Mutex
-	opened   map[use]*lazy
+	opened   map[use]*deferred
 	children []*llamacpp.Server
 	closed   bool
 }
@@ -94,7 +94,7 @@ func New(o Options) *Catalog {
 	o.RegistryURL = strings.TrimRight(cmp.Or(o.RegistryURL, "https://registry.ollama.ai"), "/")
 	o.ReleasesURL = strings.TrimRight(cmp.Or(o.ReleasesURL, "https://api.github.com/repos/ggml-org/llama.cpp/releases"), "/")
 	return &Catalog{
-		opts: o, opened: map[use]*lazy{}, machine: sync.OnceValue(thisMachine),
+		opts: o, opened: map[use]*deferred{}, machine: sync.OnceValue(thisMachine),
 		ollama: ollama.New(ollama.Options{Host: o.OllamaHost, Window: o.Window, Parallel: max(o.OllamaParallel, 1), Silence: o.Silence}),
 	}
 }
@@ -141,7 +141,7 @@ func (c *Catalog) OpenEmbedder(_ context.Context, id string) (llm.Embedder, erro
 	return model, nil
 }
 
-func (c *Catalog) open(s string, embed bool) (*lazy, error) {
+func (c *Catalog) open(s string, embed bool) (*deferred, error) {
 	id, err := parseID(s)
 	switch {
 	case err != nil:
@@ -159,7 +159,7 @@ func (c *Catalog) open(s string, embed bool) (*lazy, error) {
 	defer c.mu.Unlock()
 	key := use{id, embed}
 	if c.opened[key] == nil {
-		c.opened[key] = &lazy{catalog: c, use: key}
+		c.opened[key] = &deferred{catalog: c, use: key}
 	}
 	return c.opened[key], nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/forage/forage/internal/lazy"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/llm/internal/wire"
 )
@@ -20,8 +21,8 @@ const staysWarm = time.Minute
 type Model struct {
 	client *Client
 	name   string
-	traits wire.Lazy[traits]
-	loaded wire.Lazy[load]
+	traits lazy.Value[traits]
+	loaded lazy.Value[load]
 }
 
 // traits is what the server says of a model without loading it.

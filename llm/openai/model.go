@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/forage/forage/internal/lazy"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/llm/internal/wire"
 )
@@ -33,7 +34,7 @@ type Model struct {
 	window  int
 	api     *wire.Client
 	root    *wire.Client // for the routes beside /v1
-	traits  wire.Lazy[traits]
+	traits  lazy.Value[traits]
 	refused sync.Map // the optional fields that the server has turned down
 }
 

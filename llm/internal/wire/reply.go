@@ -132,3 +132,13 @@ func (a *RawArguments) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
+
+// Loading reports the start of a model's loading, and its end if load succeeds.
+func Loading(ctx context.Context, name string, load func() error) error {
+	event.Emit(ctx, event.Event{Kind: event.Load, Text: name})
+	if err := load(); err != nil {
+		return err
+	}
+	event.Emit(ctx, event.Event{Kind: event.Load, Text: name, Done: 1})
+	return nil
+}

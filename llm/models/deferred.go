@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/forage/forage/internal/lazy"
 	"github.com/forage/forage/llm"
-	"github.com/forage/forage/llm/internal/wire"
 	"github.com/forage/forage/llm/llamacpp"
 	"github.com/forage/forage/llm/ollama"
 	"github.com/forage/forage/llm/openai"
@@ -20,42 +20,42 @@ type backend interface {
 	llm.Embedder
 }
 
-// lazy is a model whose back end is chosen, and whose files are fetched, on first use.
-type lazy struct {
+// deferred is a model whose back end is chosen, and whose files are fetched, on first use.
+type deferred struct {
 	use
 	catalog *Catalog
-	backend wire.Lazy[backend]
+	backend lazy.Value[backend]
 }
 
-func (l *lazy) Name() string {
-	if l.id.kind == onDisk {
-		return filepath.Base(l.id.name)
+func (d *deferred) Name() string {
+	if d.id.kind == onDisk {
+		return filepath.Base(d.id.name)
 	}
-	if l.id.kind == onHub {
-		return l.id.whole
+	if d.id.kind == onHub {
+		return d.id.whole
 	}
-	return l.id.name
+	return d.id.name
 }
 
-func (l *lazy) Info(ctx context.Context) (llm.Info, error) {
-	b, err := l.ready(ctx)
+func (d *deferred) Info(ctx context.Context) (llm.Info, error) {
+	b, err := d.ready(ctx)
 	if err != nil {
 		return llm.Info{}, err
 	}
 	return b.Info(ctx)
 }
 
-func (l *lazy) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	b, err := l.ready(ctx)
+func (d *deferred) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	b, err := d.ready(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return b.Embed(ctx, texts)
 }
 
-func (l *lazy) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
+func (d *deferred) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
 	return func(yield func(llm.Chunk, error) bool) {
-		b, err := l.ready(ctx)
+		b, err := d.ready(ctx)
 		if err != nil {
 			yield(llm.Chunk{}, err)
 			return
@@ -64,27 +64,27 @@ func (l *lazy) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, e
 	}
 }
 
-func (l *lazy) ready(ctx context.Context) (backend, error) {
-	return l.backend.Get(ctx, func() (backend, error) {
-		c := l.catalog
-		if l.id.kind == inOpenAI {
-			return openai.New(l.id.name, openai.Options{BaseURL: c.opts.OpenAIBaseURL, APIKey: c.opts.OpenAIKey, Window: c.opts.Window, Silence: c.opts.Silence}), nil
+func (d *deferred) ready(ctx context.Context) (backend, error) {
+	return d.backend.Get(ctx, func() (backend, error) {
+		c := d.catalog
+		if d.id.kind == inOpenAI {
+			return openai.New(d.id.name, openai.Options{BaseURL: c.opts.OpenAIBaseURL, APIKey: c.opts.OpenAIKey, Window: c.opts.Window, Silence: c.opts.Silence}), nil
 		}
-		place, err := c.locate(ctx, l.id)
+		place, err := c.locate(ctx, d.id)
 		if err != nil {
 			return nil, err
 		}
-		if err := c.provide(ctx, l.id, &place); err != nil {
+		if err := c.provide(ctx, d.id, &place); err != nil {
 			return nil, err
 		}
 		if place.ollama {
-			return c.ollama.Model(l.id.name), nil
+			return c.ollama.Model(d.id.name), nil
 		}
 		program, err := c.installServer(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return c.child(place.file, llamacpp.Options{Program: program, Name: l.Name(), Embeddings: l.embed})
+		return c.child(place.file, llamacpp.Options{Program: program, Name: d.Name(), Embeddings: d.embed})
 	})
 }
 
