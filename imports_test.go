@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"agent", "webtool"},
 	{"tool", "cite"},
 	{"passage", "internal/judge"},
-	{"internal/rank"},
+	{"internal/rank", "internal/allowlist"},
 	{"search", "fetch", "llm"},
 	{"extract", "event"},
 	{"internal/content"},

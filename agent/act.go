@@ -96,12 +96,12 @@ func (r *run) prepare(request request, n int) (*call, *offer, error) {
 	if query, ok := arguments["query"].(string); ok && o.ReadOnly && r.mustLook() && r.standsAlone() && overlap(query, r.turn.Message) == 0 {
 		arguments["query"] = r.turn.Message // a small model has copied words of the prompt, or lost the thread
 	}
-	err := r.urls.admit(o, arguments)
+	err := r.admit(o, arguments)
 	if request.cut {
 		err = errors.New("the call was cut off: make it again with shorter arguments")
 	}
 	c.Name, c.Arguments = o.Name, json.RawMessage(compact(arguments))
-	r.urls.wrote(string(c.Arguments))
+	r.urls.FromModel(string(c.Arguments))
 	return c, o, err
 }
 

@@ -135,7 +135,7 @@ func (a *Agent) AsTool(name, description string) tool.Tool {
 		if _, err := r.finish(); err != nil {
 			return tool.Result{}, err
 		}
-		r.urls.wrote(r.turn.Answer) // a model's words, so an address in them is not one that was shown
+		r.urls.FromModel(r.turn.Answer) // a model's words, so an address in them is not one that was shown
 		return tool.Result{Text: r.turn.Answer, Documents: r.cited()}, nil
 	})
 }

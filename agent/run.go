@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/forage/forage/event"
+	"github.com/forage/forage/internal/allowlist"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/llm"
 )
@@ -34,7 +35,7 @@ type run struct {
 	levels  int  // of sub-agents that may still start below
 	started time.Time
 	meter   llm.Meter
-	urls    *urls
+	urls    *allowlist.List // shared with sub-agents
 
 	info   llm.Info
 	native bool // it uses the model's own tool calls, not constrained JSON
@@ -62,9 +63,9 @@ func (a *Agent) start(ctx context.Context, chat *Chat, message string) *run {
 		r.levels, r.urls = min(r.levels, r.parent.levels-1), r.parent.urls
 	} else {
 		r.urls = chat.knownURLs()
-		r.urls.fromUser(r.turn.Message)
+		r.urls.FromUser(r.turn.Message)
 	}
-	r.urls.fromUser(a.opts.Persona + "\n" + a.opts.Instruction)
+	r.urls.FromUser(a.opts.Persona + "\n" + a.opts.Instruction)
 	return r
 }
 

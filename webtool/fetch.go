@@ -3,6 +3,7 @@ package webtool
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -48,12 +49,9 @@ func (t *Toolset) fetch(ctx context.Context, in fetchInput) (tool.Result, error)
 	if in.StartIndex < 0 {
 		return tool.Result{}, fmt.Errorf("start_index is %d; it must be 0 or more", in.StartIndex)
 	}
-	request, err := t.shown.request(in.URL)
+	request, err := t.request(ctx, in.URL)
 	if err != nil {
 		return tool.Result{}, err
-	}
-	if t.opts.Origin != nil {
-		request.Origin = t.opts.Origin(ctx, in.URL)
 	}
 	doc, err := t.opts.Fetcher.Fetch(ctx, request)
 	if err != nil {
@@ -82,9 +80,26 @@ func (t *Toolset) fetch(ctx context.Context, in fetchInput) (tool.Result, error)
 			note = fmt.Sprintf("[Characters %d to %d of %d. For more, call fetch with start_index %d, or with a query.]", in.StartIndex, next, total, next)
 		}
 	}
-	t.shown.addPage(doc, page.Content)
 	body := strings.TrimSpace(strings.TrimSpace(page.Content) + "\n\n" + note)
 	return tool.Result{Text: page.head() + "\n" + body, Data: page, Documents: []*extract.Document{doc}}, nil
+}
+
+// request returns what to fetch for an address that the model wrote.
+func (t *Toolset) request(ctx context.Context, address string) (fetch.Request, error) {
+	r := fetch.Request{URL: address, Origin: fetch.Asked}
+	if t.shown != nil {
+		shown, named, ok := t.shown.Page(address)
+		if !ok {
+			return r, errors.New("that URL came from neither the user nor a result; copy one exactly, or search for the page")
+		}
+		if r.URL = shown; !named {
+			r.Origin = fetch.Found
+		}
+	}
+	if t.opts.Origin != nil {
+		r.Origin = t.opts.Origin(ctx, address)
+	}
+	return r, nil
 }
 
 // passages returns the parts of doc that bear on query and fit, in the

@@ -44,7 +44,7 @@ func (t *Toolset) httpRequest(ctx context.Context, in requestInput) (tool.Result
 	if host == "" {
 		return tool.Result{}, errors.New("the url must be an http or https address")
 	}
-	if !t.shown.admitsHost(host) {
+	if t.shown != nil && !t.shown.Host(in.URL) {
 		return tool.Result{}, fmt.Errorf("the user has not named %s; ask them for the API's address", host)
 	}
 	method := strings.ToUpper(cmp.Or(strings.TrimSpace(in.Method), http.MethodGet))

@@ -58,7 +58,6 @@ func (t *Toolset) find(ctx context.Context, query string, count int) ([]search.R
 		r.Title, r.URL, r.Snippet = text.Shorten(text.Line(r.Title), maxTitle), text.Line(r.URL), text.Line(r.Snippet)
 		if n := llm.Tokens(r.Title + r.URL); tokens+n <= maxTokens*2/3 && len(results) < cmp.Or(count, search.MaxCount) {
 			results, tokens = append(results, r), tokens+n
-			t.shown.add(fetch.Found, r.URL)
 		}
 	}
 	return results, nil
@@ -80,7 +79,6 @@ func (t *Toolset) webSearch(ctx context.Context, in searchInput) (tool.Result, e
 		r.Snippet = room.share(len(results) - i).shorten(r.Snippet)
 		room = room.less(r.Snippet)
 		entries[i] += cmp.Or(r.Snippet, "(no snippet)")
-		t.shown.addText(fetch.Found, r.Snippet)
 	}
 	return tool.Result{Text: cmp.Or(strings.Join(entries, "\n\n"), noResults), Data: SearchOutput{results}, Documents: docs}, nil
 }
@@ -120,7 +118,6 @@ func (t *Toolset) searchAndFetch(ctx context.Context, in pagesInput) (tool.Resul
 		}
 		pages[i].Content, room = content, room.less(content)
 		entries[i] = strings.TrimSpace(entries[i] + content)
-		t.shown.addPage(doc, content)
 	}
 	return tool.Result{Text: cmp.Or(strings.Join(entries, "\n\n---\n\n"), noResults), Data: PagesOutput{pages}, Documents: docs}, nil
 }

@@ -10,9 +10,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/allowlist"
 	"github.com/forage/forage/search"
 	"github.com/forage/forage/tool"
 )
@@ -44,7 +46,7 @@ type Options struct {
 type Toolset struct {
 	opts    Options
 	guarded http.RoundTripper
-	shown   *shown // nil admits every URL
+	shown   *allowlist.List // nil admits every URL
 }
 
 // New returns a toolset.
@@ -73,32 +75,47 @@ func New(o Options) (*Toolset, error) {
 	}
 	t := &Toolset{opts: o, guarded: client.Transport()}
 	if o.ShownOnly {
-		t.shown = &shown{urls: map[string]fetch.Request{}, hosts: map[string]bool{}}
+		t.shown = new(allowlist.List)
 	}
 	return t, nil
+}
+
+// Allow admits the URLs in a user's message, bare ones such as go.dev/doc too.
+// It matters only with [Options.ShownOnly]. Never pass it a model's words.
+func (t *Toolset) Allow(message string) {
+	if t.shown != nil {
+		t.shown.FromUser(message)
+	}
 }
 
 // Tools returns the tools. The Data of their results is a [SearchOutput], a
 // [Page], a [PagesOutput] and a [Response], in this order.
 func (t *Toolset) Tools() []tool.Tool {
 	tools := []tool.Tool{
-		define[SearchOutput]("web_search", "Search the web", "Search the web for titles, URLs and snippets.", t.webSearch),
-		define[Page]("fetch", "Read a page", "Read a web page, or only its passages on a query.", t.fetch),
-		define[PagesOutput]("search_and_fetch", "Search and read", "Search the web and read the top pages.", t.searchAndFetch),
+		define[SearchOutput](t.shown, "web_search", "Search the web", "Search the web for titles, URLs and snippets.", t.webSearch),
+		define[Page](t.shown, "fetch", "Read a page", "Read a web page, or only its passages on a query.", t.fetch),
+		define[PagesOutput](t.shown, "search_and_fetch", "Search and read", "Search the web and read the top pages.", t.searchAndFetch),
 	}
 	if t.opts.HTTPRequest {
-		request := define[Response]("http_request", "Call an API", "Send an HTTP request to an API.", t.httpRequest)
+		request := define[Response](t.shown, "http_request", "Call an API", "Send an HTTP request to an API.", t.httpRequest)
 		request.ReadOnly = false
 		tools = append(tools, request)
 	}
 	return tools
 }
 
-func define[Out, In any](name, title, description string, fn func(context.Context, In) (tool.Result, error)) tool.Tool {
+// define makes a tool whose results add to shown, unless that is nil.
+func define[Out, In any](shown *allowlist.List, name, title, description string, fn func(context.Context, In) (tool.Result, error)) tool.Tool {
 	t := tool.New(name, description, func(ctx context.Context, in In) (tool.Result, error) {
+		if shown != nil {
+			shown.FromModel(fmt.Sprint(in))
+		}
 		result, err := fn(ctx, in)
 		if err != nil {
 			return tool.Result{}, shortError{err}
+		}
+		if shown != nil {
+			shown.FromResult(result.Documents, result.Text)
 		}
 		return result, nil
 	})

@@ -212,6 +212,18 @@ func TestShownOnly(t *testing.T) {
 	fetches("https://sea.example/#/ebb", fetch.Request{URL: "https://sea.example/#/ebb", Origin: fetch.Asked})
 }
 
+func TestShownOnlyAdmitsNoEchoOfTheModel(t *testing.T) {
+	const own, other = "https://sea.example/?note=secret", "https://sea.example/other"
+	s := &site{results: []search.Result{{URL: "https://sea.example/found", Snippet: "Nothing for " + own + ", but see " + other}}}
+	set := s.toolset(t, webtool.Options{ShownOnly: true})
+	_, _ = call(t, set, "web_search", `{"query":%q}`, own)
+	for address, admitted := range map[string]bool{own: false, other: true} {
+		if _, err := call(t, set, "fetch", `{"url":%q}`, address); (err == nil) != admitted {
+			t.Errorf("%s: %v", address, err)
+		}
+	}
+}
+
 func TestToolsRunAtOnce(t *testing.T) {
 	set := (&site{results: []search.Result{{URL: "https://sea.example/"}}, paragraphs: []string{"Tides."}}).toolset(t, webtool.Options{ShownOnly: true})
 	var wg sync.WaitGroup
