@@ -107,7 +107,28 @@ func (f *Forage) Ask(ctx context.Context, question string) (*Report, error) {
 
 // Research answers a request. Sources that do not answer give a report with the
 // status [research.NoAnswer], not an error.
-func (f *Forage) Research(ctx context.Context, r Request) (_ *Report, err error) {
+func (f *Forage) Research(ctx context.Context, r Request) (*Report, error) {
+	if memory, ok := f.opts.Memory.(holder); ok {
+		held, release, err := memory.Hold(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		report, err := f.research(held, r)
+		if err != nil && ctx.Err() == nil {
+			err = cmp.Or(context.Cause(held), err)
+		}
+		return report, err
+	}
+	return f.research(ctx, r)
+}
+
+// holder is a [Memory] that processes share, and that keeps two from doing one run.
+type holder interface {
+	Hold(ctx context.Context, r Request) (held context.Context, release func(), err error)
+}
+
+func (f *Forage) research(ctx context.Context, r Request) (_ *Report, err error) {
 	ctx = f.watched(ctx)
 	parts := research.Parts{Search: f.opts.Searcher, Fetch: f.opts.Fetcher, Local: f.client, Memory: f.opts.Memory}
 	if parts.Model, err = f.Model(ctx, r.Model); err != nil {

@@ -42,7 +42,7 @@ func (s *Store) Enqueue(ctx context.Context, r research.Request, limit int, newJ
 		if n >= limit {
 			return refuse("%w, with %d runs unfinished; try again later, or add workers", ErrQueueFull, n)
 		}
-		if err := begin(t, r, research.Queued); err != nil {
+		if _, err := begin(t, r, research.Queued, 0); err != nil {
 			return err
 		}
 		return assign(t, r.ID, newJob)
@@ -58,7 +58,7 @@ func assign(t tx, id string, newJob NewJob) error {
 }
 
 func deleteJob(t tx, job int64) error {
-	if job == 0 {
+	if job <= 0 {
 		return nil
 	}
 	return t.exec(`DELETE FROM river_job WHERE id = $1`, job)
@@ -99,7 +99,7 @@ func (s *Store) Cancel(ctx context.Context, owner, id string) error {
 type Progress struct {
 	ID     string
 	Status research.Status
-	Job    int64 // 0 if the run is not the queue's
+	Job    int64 // 0 or less if the run is not the queue's
 	Beats  int64 // grows while its worker lives
 	Seq    int64 // of its last event
 }

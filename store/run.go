@@ -25,30 +25,43 @@ func (s *Store) Begin(ctx context.Context, r research.Request) error {
 	if turnOf(ctx, r.ID) != nil {
 		return nil
 	}
-	return s.keep(ctx, func(t tx) error { return begin(t, r, research.Running) })
+	h, held := ctx.Value(holdKey{}).(*hold)
+	if !held {
+		h = &hold{}
+	}
+	begun := false
+	err := s.keep(ctx, func(t tx) (err error) {
+		begun, err = begin(t, r, research.Running, h.job)
+		return err
+	})
+	if begun && err == nil {
+		h.id.Store(r.ID)
+	}
+	return err
 }
 
-func begin(t tx, r research.Request, status research.Status) error {
+// begin records a run as a job's, unless it has finished.
+func begin(t tx, r research.Request, status research.Status, job int64) (begun bool, err error) {
 	request, err := json.Marshal(r)
 	if err != nil {
-		return err
+		return false, err
 	}
-	begun, err := t.changes(`INSERT INTO entries (id, owner, kind, title, asked, status, private, created, follow_up)
-		VALUES ($1, $2, 'run', $3, $4, $5, $6, $7, $8)
-		ON CONFLICT (id) DO UPDATE SET status = $5, job = 0, deaths = 0
+	begun, err = t.changes(`INSERT INTO entries (id, owner, kind, title, asked, status, private, created, follow_up, job)
+		VALUES ($1, $2, 'run', $3, $4, $5, $6, $7, $8, $9)
+		ON CONFLICT (id) DO UPDATE SET status = $5, job = $9, deaths = 0
 		WHERE entries.owner = $2 AND entries.kind = 'run' AND NOT entries.`+finished,
-		r.ID, r.Owner, title(r.Question), asked(r.Question), status, r.Private(), now(), title(r.FollowUp))
+		r.ID, r.Owner, title(r.Question), asked(r.Question), status, r.Private(), now(), title(r.FollowUp), job)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if !begun {
 		own, err := entries(t, `id = $1 AND owner = $2 AND kind = 'run'`, r.ID, r.Owner)
 		if len(own) == 0 {
-			return cmp.Or(err, errTaken(r.ID))
+			return false, cmp.Or(err, errTaken(r.ID))
 		}
-		return nil
+		return false, nil
 	}
-	return t.exec(`INSERT INTO bodies (entry, request) VALUES ($1, $2)
+	return true, t.exec(`INSERT INTO bodies (entry, request) VALUES ($1, $2)
 		ON CONFLICT (entry) DO UPDATE SET request = $2, body = NULL`, r.ID, request)
 }
 
@@ -88,10 +101,10 @@ func (s *Store) Finish(ctx context.Context, report *research.Report, sources []*
 	if s.opts.ReadOnly {
 		return nil
 	}
-	return s.finish(ctx, report, sources, 0)
+	return s.finish(ctx, report, sources, jobOf(ctx, report.ID))
 }
 
-// finish ends a run for the given job of the queue, or for none.
+// finish ends a run for a job of the queue, for a hold, or with 0 for neither.
 func (s *Store) finish(ctx context.Context, report *research.Report, sources []*extract.Document, job int64) error {
 	body, err := json.Marshal(report)
 	if err != nil {
@@ -113,13 +126,13 @@ func (s *Store) finish(ctx context.Context, report *research.Report, sources []*
 	err = s.write(ctx, func(t tx) error {
 		var owner string
 		ours, err := t.row([]any{&owner}, `UPDATE entries SET status = $2, private = $3, follow_up = $5
-			WHERE id = $1 AND kind = 'run' AND NOT `+finished+` AND job = $4 AND (job = 0 OR status = 'running') RETURNING owner`,
+			WHERE id = $1 AND kind = 'run' AND NOT `+finished+` AND job = $4 AND (job <= 0 OR status = 'running') RETURNING owner`,
 			report.ID, report.Status, report.Private, job, title(report.FollowUp))
 		if err != nil {
 			return err
 		}
 		if !ours {
-			if found, err := entries(t, `id = $1`, report.ID); len(found) == 0 && job == 0 {
+			if found, err := entries(t, `id = $1`, report.ID); len(found) == 0 && job <= 0 {
 				return cmp.Or(err, notFound(report.ID))
 			}
 			return nil
@@ -134,7 +147,7 @@ func (s *Store) finish(ctx context.Context, report *research.Report, sources []*
 			return err
 		}
 		// A file on one worker's machine could not be forgotten from another.
-		if job == 0 || !s.IsPostgres() {
+		if job <= 0 || !s.IsPostgres() {
 			fileErr = s.saveFile(report)
 		}
 		return nil

@@ -21,6 +21,7 @@ import (
 var (
 	ErrAmbiguous = errors.New("more than one ID starts so")
 	ErrFinished  = errors.New("the run has finished")
+	ErrRunning   = errors.New("the run is still under way")
 	ErrNewer     = errors.New("it was written by a newer version of forage")
 	ErrDamaged   = errors.New("the file is damaged")
 	ErrDiskFull  = errors.New("the disk is full")

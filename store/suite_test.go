@@ -25,7 +25,7 @@ import (
 var suite = map[string]func(*testing.T, store.Options){
 	"run": testRun, "steps": testSteps, "owners": testOwners, "prefixes": testPrefixes, "history": testHistory,
 	"pages": testPages, "keywords": testKeywords, "meaning": testMeaning, "privacy": testPrivacy,
-	"forget": testForget, "sharing": testSharing, "odd text": testOddText,
+	"forget": testForget, "sharing": testSharing, "odd text": testOddText, "hold": testHold,
 }
 
 func TestSQLite(t *testing.T) {

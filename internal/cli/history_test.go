@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,6 +27,26 @@ func init() {
 			ts.Fatalf("memory is empty: %v", err)
 		}
 		ts.Setenv(args[0], history[0].ID)
+	}
+	// stall: have the next search hang. "stall wait" returns once it does.
+	scriptCommands["stall"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		if len(args) > 0 {
+			reply, err := http.Get(ts.Getenv("SEARXNG_URL") + "/wait")
+			ts.Check(err)
+			ts.Check(reply.Body.Close())
+			return
+		}
+		searched := make(chan struct{}, 10)
+		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/wait" {
+				<-searched
+			} else {
+				searched <- struct{}{}
+				<-r.Context().Done()
+			}
+		}))
+		ts.Defer(server.Close)
+		ts.Setenv("SEARXNG_URL", server.URL)
 	}
 	// anywhere DIR TEXT: some file under DIR has TEXT in its name or content.
 	scriptCommands["anywhere"] = func(ts *testscript.TestScript, neg bool, args []string) {

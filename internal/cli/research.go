@@ -128,8 +128,7 @@ func (c *cli) takeSources(ctx context.Context, req *research.Request) (err error
 
 // research runs a request with progress, and prints its report.
 func (c *cli) research(ctx context.Context, req research.Request, output string) error {
-	ctx, cancel := c.cancellable(ctx, &req)
-	defer cancel()
+	req.Model = cmp.Or(config.ExpandHome(c.app.Flags.Model), req.Model) // which resuming needs
 	c.offerModel(ctx)
 	door, err := c.app.Forage(ctx)
 	if err != nil {
@@ -139,10 +138,10 @@ func (c *cli) research(ctx context.Context, req research.Request, output string)
 	report, err := door.Research(watched, req)
 	stop()
 	if err != nil {
-		if report != nil && !c.app.Flags.NoSave && (ctx.Err() != nil || len(report.Queries) > 1) {
+		if report != nil && !c.app.Flags.NoSave && (ctx.Err() != nil || report.Status == research.Failed && len(report.Queries) > 1) {
 			c.note("To go on from here: forage resume %s", report.ID)
 		}
-		return cmp.Or(context.Cause(ctx), err)
+		return err
 	}
 
 	err = c.printReport(report)

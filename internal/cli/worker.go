@@ -1,18 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/forage/forage/internal/config"
-	"github.com/forage/forage/internal/httpx"
-	"github.com/forage/forage/research"
 	"github.com/forage/forage/store"
 )
 
@@ -71,24 +65,4 @@ func (c *cli) cancelCommand() *cobra.Command {
 			return err
 		}),
 	}
-}
-
-// cancellable gives a request its ID and its model, which resuming needs, and
-// returns a context that ends when another process cancels the run.
-func (c *cli) cancellable(ctx context.Context, req *research.Request) (context.Context, context.CancelFunc) {
-	req.ID, req.Model = cmp.Or(req.ID, research.NewID()), cmp.Or(config.ExpandHome(c.app.Flags.Model), req.Model)
-	ctx, end := context.WithCancelCause(ctx)
-	cancel := func() { end(nil) }
-	s, err := c.app.Store(ctx)
-	if err != nil || c.app.Flags.NoSave {
-		return ctx, cancel
-	}
-	go func(id string) {
-		for httpx.Sleep(ctx, 500*time.Millisecond) == nil {
-			if found, _ := s.Progress(ctx, id); len(found) > 0 && found[0].Status == research.Cancelled {
-				end(errors.New("the run was cancelled by another process"))
-			}
-		}
-	}(req.ID)
-	return ctx, cancel
 }

@@ -21,7 +21,7 @@ import (
 var suite = map[string]func(*rig){
 	"events": testEvents, "full": testFull, "cancel": testCancel, "forget": testForget, "failure": testFailure,
 	"hand back": testHandBack, "dead worker": testDeadWorker, "slow model": testSlowModel, "poison": testPoison,
-	"concurrency": testConcurrency, "start together": testStartTogether,
+	"concurrency": testConcurrency, "start together": testStartTogether, "live": testLive,
 }
 
 func TestSQLite(t *testing.T) {
@@ -323,5 +323,21 @@ func testStartTogether(r *rig) {
 	all.Wait()
 	if history := must(r.process().store.History(r.ctx, "ann", store.Filter{})); len(history) != 4 {
 		r.Errorf("got %v", history)
+	}
+}
+
+func testLive(r *rig) {
+	r.opts.Lease = time.Hour
+	q := r.process()
+	id := r.submit(q)
+	started := make(chan struct{})
+	r.worker(1, func(ctx context.Context, _ research.Memory, _ string) (string, error) {
+		close(started)
+		<-ctx.Done()
+		return "", ctx.Err()
+	})
+	<-started
+	if _, _, err := q.store.Hold(r.ctx, research.Request{Owner: "ann", ID: id}); !errors.Is(err, store.ErrRunning) {
+		r.Errorf("resuming a worker's run gave %v", err)
 	}
 }

@@ -127,7 +127,7 @@ func (w *worker) research(turn *store.Turn, journal *journal) (report *research.
 	done := make(chan struct{})
 	changes, stop := w.watcher.watch(turn.ID)
 	var helpers sync.WaitGroup
-	helpers.Go(func() { journal.keep(w.opts.Lease/beatsPerLease, done) })
+	helpers.Go(func() { journal.keep(min(w.opts.Lease/beatsPerLease, store.Pulse), done) })
 	helpers.Go(func() {
 		for {
 			select {
