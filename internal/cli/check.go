@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -130,17 +129,6 @@ func (c *cli) checkInput(ctx context.Context, name string, each func(audit.Claim
 		}
 	}
 	return result, nil
-}
-
-// interruptible returns a reader of r that does not wait for input once ctx has ended.
-func interruptible(ctx context.Context, r io.Reader) io.Reader {
-	reader, writer := io.Pipe()
-	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
-	go func() {
-		_, err := io.Copy(writer, r)
-		writer.CloseWithError(err)
-	}()
-	return reader
 }
 
 func (c *cli) printClaim(claim audit.Claim) error {

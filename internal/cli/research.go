@@ -72,6 +72,9 @@ func (c *cli) researchWith(cmd *cobra.Command) {
 				return err
 			}
 		}
+		if len(req.From) == 0 && !c.notePiped() {
+			defer c.notePiped() // the program before the pipe may be slow
+		}
 		if err := c.takeSources(cmd.Context(), &req); err != nil {
 			return err
 		}
@@ -110,8 +113,6 @@ func (c *cli) takeSources(ctx context.Context, req *research.Request) (err error
 		}
 		req.Files = []research.File{{Name: "stdin", Content: content}}
 		req.From = slices.DeleteFunc(req.From, func(source string) bool { return source == "-" })
-	} else if info, err := c.stdin.Stat(); err == nil && len(req.From) == 0 && (info.Mode()&os.ModeNamedPipe != 0 || info.Size() > 0) {
-		c.note("Piped text is not read unless you add --from -")
 	}
 	for i, source := range req.From {
 		if strings.TrimSpace(source) == "" {
