@@ -13,6 +13,7 @@ import (
 // JSON and go on with another agent or model, but takes one message at a time.
 type Chat struct {
 	turns []*turn
+	read  []string // the addresses of pages, also of those that no turn quotes
 }
 
 // turn is a message and all that answered it.
@@ -54,8 +55,10 @@ func (c *Chat) Exchanges() (exchanges []Exchange) {
 	return exchanges
 }
 
-// URLs returns the addresses of the pages that the chat has read.
-func (c *Chat) URLs() (urls []string) {
+// URLs returns the addresses of the pages that the chat has read. Of the turns
+// before it was kept as JSON, they are only those that the model was shown.
+func (c *Chat) URLs() []string {
+	urls := slices.Clone(c.read)
 	for _, t := range c.turns {
 		for _, p := range t.passages() {
 			urls = append(urls, p.Doc.URL)
@@ -92,7 +95,7 @@ func (c *Chat) UnmarshalJSON(data []byte) error {
 			}
 		}
 	}
-	c.turns = turns
+	*c = Chat{turns: turns}
 	return nil
 }
 

@@ -31,6 +31,11 @@ func (r *run) observe(s *step, c *call, result tool.Result) {
 		chars = max(min(chars, r.window/len(s.Calls)), shrunkResultChars)
 	}
 	docs := slices.DeleteFunc(slices.Clone(result.Documents), func(doc *extract.Document) bool { return doc == nil })
+	for _, doc := range docs {
+		if !doc.Snippet {
+			r.chat.read = append(r.chat.read, doc.URL)
+		}
+	}
 	whole := strings.TrimSpace(text.Clean(result.Text))
 	arguments, _ := decode(string(c.Arguments)).(map[string]any)
 	query := passage.Query{Question: r.turn.Message, Chars: chars}

@@ -140,7 +140,7 @@ func (t *talk) save(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.store.SaveChat(ctx, "", t.id, text.Shorten(text.Line(t.chat.Exchanges()[0].Message), 200), kept, t.chat.URLs()...)
+	return t.store.SaveChat(ctx, "", t.id, t.chat.Exchanges()[0].Message, kept, t.chat.URLs()...)
 }
 
 // answer shows the work on one message, which Ctrl-C stops.
@@ -153,8 +153,8 @@ func (t *talk) answer(ctx context.Context, message string) error {
 	if err != nil && running.Err() != nil {
 		err, result.Error = &exit{exitInterrupted, errors.New("interrupted")}, "interrupted"
 	}
-	if err == nil {
-		if err := t.save(ctx); err != nil {
+	if len(t.chat.Exchanges()) > 0 { // even after a failure, so that forget knows of the pages that were read
+		if err := t.save(context.WithoutCancel(ctx)); err != nil {
 			t.note("warning: the chat was not kept: %v", err)
 		}
 	}
