@@ -137,6 +137,24 @@ func TestReadWord(t *testing.T) {
 	}
 }
 
+func TestWordKeepsFiguresAsTheyRead(t *testing.T) {
+	run := func(format, s string) string { return "<w:r><w:rPr>" + format + "</w:rPr><w:t>" + s + "</w:t></w:r>" }
+	const raised = `<w:vertAlign w:val="superscript"/>`
+	for body, want := range map[string]string{
+		run("", "10") + run(raised, "6") + run("", " cells"):                                  "10^6 cells",
+		run("", "10") + run(raised, "-") + run(raised, "3"):                                   "10^-3",
+		run("", "5 ") + `<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>` + run("", "g"):    "5 μg",
+		run("", "5") + `<w:r><w:sym w:font="Symbol" w:char="F0B1"/></w:r>` + run("", "2"):     "5±2",
+		run("<w:b/>", "Mc") + run("<w:b/>", "Adam") + run("", " road"):                        "McAdam road",
+		"<m:sSup><m:e>" + run("", "2") + "</m:e><m:sup>" + run("", "8") + "</m:sup></m:sSup>": "2^8",
+		"<m:f><m:num>" + run("", "1") + "</m:num><m:den>" + run("", "2") + "</m:den></m:f>":   "(1)/(2)",
+	} {
+		if got := readFile(t, "a.docx", "", wordFixture("<w:p>"+body+"</w:p>")).Blocks[0].Text; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestReadRefusals(t *testing.T) {
 	for content, want := range map[string]error{"GIF89a\x00\x01": ErrFormat, "\x00\x01\x02\x00\x00\x00\x07": ErrFormat, `{\rtf1 hello}`: ErrFormat, " \n": ErrNoText} {
 		if _, err := Read([]byte(content), "text/plain", "a.txt"); !errors.Is(err, want) {

@@ -10,6 +10,7 @@ import (
 	"html"
 	"io"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -28,7 +29,7 @@ type wordFile struct {
 	lists      []string         // the tags of the open lists
 	tables     []*wordTable     // open ones
 	cell       bool             // a cell's start tag is still open, to take attributes
-	run        struct{ bold, italic, hidden, inText bool }
+	run        wordRun
 }
 
 // wordFormat is what a style or a paragraph says of its place in the outline or in a list.
@@ -39,9 +40,31 @@ type wordFormat struct {
 	level   int
 }
 
+type wordRun struct{ bold, italic, raised, hidden, inText bool }
+
 type wordParagraph struct {
 	wordFormat
-	html strings.Builder
+	html    bytes.Buffer
+	closing string // the end tags of the last text
+}
+
+// add writes text in the run's format. Word splits runs anywhere, so those of one format are joined.
+func (p *wordParagraph) add(words string, run wordRun) {
+	if run.hidden {
+		return
+	}
+	var opening, closing string
+	for i, on := range [...]bool{run.italic, run.bold, run.raised} {
+		if tag := [...]string{"i>", "b>", "sup>"}[i]; on {
+			opening, closing = opening+"<"+tag, "</"+tag+closing
+		}
+	}
+	if closing == p.closing && bytes.HasSuffix(p.html.Bytes(), []byte(closing)) {
+		p.html.Truncate(p.html.Len() - len(closing))
+		opening = ""
+	}
+	p.html.WriteString(opening + html.EscapeString(words) + closing)
+	p.closing = closing
 }
 
 type wordTable struct {
@@ -230,17 +253,9 @@ func (w *wordFile) convert(token xml.Token) {
 	case xml.EndElement:
 		w.end(t.Name.Local, p)
 	case xml.CharData:
-		if !w.run.inText || w.run.hidden {
-			return
+		if w.run.inText {
+			p.add(string(t), w.run)
 		}
-		words := html.EscapeString(string(t))
-		if w.run.bold {
-			words = "<b>" + words + "</b>"
-		}
-		if w.run.italic {
-			words = "<i>" + words + "</i>"
-		}
-		p.html.WriteString(words)
 	}
 }
 
@@ -251,11 +266,23 @@ func (w *wordFile) start(e xml.StartElement, p *wordParagraph) {
 	case "p":
 		w.paragraphs = append(w.paragraphs, &wordParagraph{})
 	case "r":
-		w.run.bold, w.run.italic, w.run.hidden = false, false, false
+		w.run = wordRun{}
 	case "b":
 		w.run.bold = on
 	case "i":
 		w.run.italic = on
+	case "vertAlign":
+		w.run.raised = value == "superscript"
+	case "sym":
+		if xmlAttr(e, "font") == "Symbol" {
+			p.add(symbol(xmlAttr(e, "char")), w.run)
+		}
+	case "sup": // in a formula, as are a fraction's two parts
+		p.html.WriteString("<sup>")
+	case "num":
+		p.html.WriteString("(")
+	case "den":
+		p.html.WriteString("/(")
 	case "vanish":
 		w.run.hidden = on
 	case "t":
@@ -290,6 +317,19 @@ func (w *wordFile) start(e xml.StartElement, p *wordParagraph) {
 	}
 }
 
+// symbol returns the letter or sign that the Symbol font has at a code in hex, such as F06D for μ.
+func symbol(code string) string {
+	const (
+		places = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ%+-<=>~¢£¥¬®°±²³´¸¹»"
+		signs  = "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ%+−<=>∼′≤∞←→°±″≥×÷≠≈"
+	)
+	n, _ := strconv.ParseUint(code, 16, 16)
+	if i := slices.Index([]rune(places), rune(n&0xff)); i >= 0 {
+		return string([]rune(signs)[i])
+	}
+	return ""
+}
+
 func (w *wordFile) cellTag() string {
 	if w.table().rows == 1 {
 		return "th"
@@ -301,6 +341,10 @@ func (w *wordFile) end(name string, p *wordParagraph) {
 	switch name {
 	case "t":
 		w.run.inText = false
+	case "sup":
+		p.html.WriteString("</sup>")
+	case "num", "den":
+		p.html.WriteString(")")
 	case "hyperlink":
 		p.html.WriteString("</a>")
 	case "tc":
