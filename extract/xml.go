@@ -1,0 +1,69 @@
+package extract
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/forage/forage/internal/text"
+)
+
+const maxXMLDepth = 1000
+
+// xmlDecoder reads UTF-8 whatever the declaration says, and forgives what it can.
+func xmlDecoder(r io.Reader) *xml.Decoder {
+	decoder := xml.NewDecoder(r)
+	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	return decoder
+}
+
+// readXML reads an RSS or Atom feed as a page of its entries, and any other XML as records.
+func readXML(content, url string) (*Document, error) {
+	content = text.Clean(content)
+	decoder := xmlDecoder(strings.NewReader(content))
+	var r records
+	var open []string
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			break
+		}
+		switch t := token.(type) {
+		case xml.StartElement:
+			if len(open) == 0 && t.Name.Local == "html" {
+				return HTML([]byte(content), url)
+			}
+			if len(open) == 0 && slices.Contains([]string{"rss", "feed", "RDF"}, t.Name.Local) {
+				var f feed
+				_ = decoder.DecodeElement(&f, &t) // a feed that breaks off still has its first entries
+				if page := f.page(); page != nil {
+					return whole(page, url)
+				}
+				return Plain(content, url), nil
+			}
+			if open = append(open, t.Name.Local); len(open) > maxXMLDepth {
+				return nil, fmt.Errorf("its elements are nested more than %d deep", maxXMLDepth)
+			}
+			for _, attr := range t.Attr {
+				if attr.Name.Space == "" && attr.Name.Local != "xmlns" {
+					r.add(dotted(t.Name.Local, attr.Name.Local), attr.Value)
+				}
+			}
+		case xml.CharData:
+			if len(open) > 0 {
+				r.add(dotted("", open[len(open)-1]), string(t))
+			}
+		case xml.EndElement:
+			if open = open[:max(0, len(open)-1)]; t.Name.Local != r.last {
+				r.end()
+			}
+		}
+	}
+	if r.end(); len(r.blocks) == 0 {
+		return Plain(content, url), nil
+	}
+	return FromBlocks(r.blocks, url), nil
+}
