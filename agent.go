@@ -27,12 +27,6 @@ type ToolOptions struct {
 func (f *Forage) Tools(o ToolOptions) ([]tool.Tool, error) {
 	web, err := webtool.New(webtool.Options{
 		Search: f.opts.Searcher, Fetcher: guarded{f.opts.Fetcher, f.client, f.opts.Searcher}, HTTPRequest: o.HTTPRequest, PageChars: o.PageChars,
-		Origin: func(ctx context.Context, url string) fetch.Origin {
-			if agent.Picked(ctx, url) {
-				return fetch.Found
-			}
-			return fetch.Asked
-		},
 	})
 	if err != nil {
 		return nil, err

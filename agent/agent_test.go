@@ -16,6 +16,7 @@ import (
 	"github.com/forage/forage/agent"
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/allowlist"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/llm/llmtest"
 	"github.com/forage/forage/tool"
@@ -75,7 +76,7 @@ func (w *world) tools() []tool.Tool {
 		return page()
 	})
 	fetch := tool.New("fetch", "Read.", func(ctx context.Context, in address) (tool.Result, error) {
-		w.did(fmt.Sprint("fetch ", in.URL, " ", agent.Picked(ctx, in.URL)))
+		w.did(fmt.Sprint("fetch ", in.URL, " ", allowlist.Picked(ctx, in.URL)))
 		return page()
 	})
 	post := tool.Func("post", "Send.", func(_ context.Context, in address) (string, error) { w.did("post " + in.URL); return "sent", nil })

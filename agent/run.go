@@ -57,7 +57,6 @@ func (a *Agent) start(ctx context.Context, chat *Chat, message string) *run {
 		Agent: a, chat: chat, turn: &turn{Message: strings.TrimSpace(text.Clean(message))},
 		parent: parentOf(ctx), levels: a.opts.MaxDepth, started: time.Now(), made: map[string]*call{},
 	}
-	r.ctx = context.WithValue(ctx, parentKey{}, r)
 	r.result.ToolCalls = []Call{}
 	if r.parent != nil { // a task is a model's words, so its URLs count for nothing
 		r.levels, r.urls = min(r.levels, r.parent.levels-1), r.parent.urls
@@ -66,6 +65,7 @@ func (a *Agent) start(ctx context.Context, chat *Chat, message string) *run {
 		r.urls.FromUser(r.turn.Message)
 	}
 	r.urls.FromUser(a.opts.Persona + "\n" + a.opts.Instruction)
+	r.ctx = allowlist.With(context.WithValue(ctx, parentKey{}, r), r.urls)
 	return r
 }
 

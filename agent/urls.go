@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/forage/forage/internal/allowlist"
@@ -39,15 +38,4 @@ func (r *run) admit(o *offer, arguments map[string]any) error {
 	}
 	arguments["url"] = weburl.WithScheme(address)
 	return nil
-}
-
-// Picked reports whether an agent is calling a tool, with ctx, on an address that
-// it picked from a search or a page, as opposed to one that its user gave.
-func Picked(ctx context.Context, address string) bool {
-	r := parentOf(ctx)
-	if r == nil {
-		return false
-	}
-	_, named, _ := r.urls.Page(address)
-	return !named
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/fetch"
+	"github.com/forage/forage/internal/allowlist"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/passage"
 	"github.com/forage/forage/tool"
@@ -96,8 +97,8 @@ func (t *Toolset) request(ctx context.Context, address string) (fetch.Request, e
 			r.Origin = fetch.Found
 		}
 	}
-	if t.opts.Origin != nil {
-		r.Origin = t.opts.Origin(ctx, address)
+	if allowlist.Picked(ctx, address) {
+		r.Origin = fetch.Found
 	}
 	return r, nil
 }

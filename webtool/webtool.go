@@ -37,9 +37,6 @@ type Options struct {
 	// page then cannot talk the model into sending what it knows to an address
 	// that it makes up. Use one such toolset for each conversation.
 	ShownOnly bool
-	// Origin is for an agent that keeps such a rule itself: it says who chose a
-	// URL that fetch is given. Nil means fetch.Asked, which skips robots.txt.
-	Origin func(ctx context.Context, url string) fetch.Origin
 }
 
 // Toolset is the web tools, and what they share.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,9 +17,11 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/forage/forage/agent"
 	"github.com/forage/forage/extract"
 	"github.com/forage/forage/fetch"
 	"github.com/forage/forage/llm"
+	"github.com/forage/forage/llm/llmtest"
 	"github.com/forage/forage/search"
 	"github.com/forage/forage/tool"
 	"github.com/forage/forage/webtool"
@@ -221,6 +224,22 @@ func TestShownOnlyAdmitsNoEchoOfTheModel(t *testing.T) {
 		if _, err := call(t, set, "fetch", `{"url":%q}`, address); (err == nil) != admitted {
 			t.Errorf("%s: %v", address, err)
 		}
+	}
+}
+
+func TestAPageThatAnAgentPicksIsSubjectToRobots(t *testing.T) {
+	s := &site{results: []search.Result{{URL: "https://sea.example/found"}}, paragraphs: []string{"The tide is high."}}
+	a, err := agent.New(agent.Options{Tools: s.toolset(t, webtool.Options{}).Tools(), Model: llmtest.Script(
+		`{"tool": "web_search", "arguments": {"query": "tide"}}`,
+		`{"tool": "fetch", "arguments": {"url": "https://sea.example/found"}}`,
+		`{"tool": "fetch", "arguments": {"url": "https://sea.example/mine"}}`,
+		`{"answer": "The tide is high."}`)})
+	if err == nil {
+		_, err = a.Run(t.Context(), "Compare the tide with https://sea.example/mine")
+	}
+	want := []fetch.Request{{URL: "https://sea.example/found", Origin: fetch.Found}, {URL: "https://sea.example/mine", Origin: fetch.Asked}}
+	if err != nil || !slices.Equal(s.fetched, want) {
+		t.Errorf("fetched %v, %v", s.fetched, err)
 	}
 }
 
