@@ -14,7 +14,6 @@ import (
 
 	"github.com/forage/forage"
 	"github.com/forage/forage/agent"
-	"github.com/forage/forage/cite"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/store"
@@ -24,8 +23,6 @@ const chatKeys = `/clear   start a new chat
 /?       show this help
 quit     leave; so do /bye and Ctrl-D
 Ctrl-C stops an answer. Up and Down go through earlier messages.`
-
-func init() { commands = append(commands, (*cli).chatCommand) }
 
 func (c *cli) chatCommand() *cobra.Command {
 	var o agent.Options
@@ -205,19 +202,4 @@ func (t *talk) loop(ctx context.Context) error {
 			}
 		}
 	}
-}
-
-func (c *cli) showChat(ctx context.Context, s *store.Store, entry store.Entry) error {
-	chat, err := keptChat(ctx, s, entry.ID)
-	if err != nil {
-		return err
-	}
-	if c.json {
-		return c.printJSON(map[string]any{"id": entry.ID, "exchanges": chat.Exchanges()})
-	}
-	var parts []string
-	for _, e := range chat.Exchanges() {
-		parts = append(parts, "## "+cite.Escape(e.Message), e.Content)
-	}
-	return c.printMarkdown(strings.Join(parts, "\n\n"))
 }

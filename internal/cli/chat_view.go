@@ -73,7 +73,7 @@ func (v *chatView) step(style, label, said string) {
 	}
 	line := label + ": " + text.Line(said)
 	if v.stderr.terminal {
-		line = ansi.Wrap(line, min(v.stderr.width(), maxWidth)-3, "")
+		line = ansi.Wrap(line, v.stderr.textWidth()-3, "")
 		line = indent(line, "", "  ")
 	}
 	v.progress.keep(style, line)

@@ -19,8 +19,6 @@ import (
 	"github.com/forage/forage/research"
 )
 
-func init() { commands = append(commands, (*cli).checkCommand) }
-
 func (c *cli) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "check ID|FILE",
@@ -154,7 +152,7 @@ func labelled(out *stream, style, label, first string, details ...string) string
 	var lines []string
 	for i, part := range append([]string{first}, details...) {
 		if part = text.Line(part); out.terminal && strings.Contains(part, " ") { // an address stays whole
-			part = ansi.Wrap(part, max(20, min(out.width(), maxWidth)-column), "")
+			part = ansi.Wrap(part, max(20, out.textWidth()-column), "")
 		}
 		if i > 0 {
 			part = out.style(dim, part)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/signal"
 	"slices"
@@ -36,8 +37,13 @@ type cli struct {
 	json, quiet    bool
 }
 
-// commands holds the constructor of each subcommand, which its own file adds.
-var commands []func(*cli) *cobra.Command
+// commands holds the constructor of each subcommand.
+var commands = []func(*cli) *cobra.Command{
+	(*cli).researchCommand, (*cli).chatCommand, (*cli).searchCommand, (*cli).fetchCommand, (*cli).checkCommand,
+	(*cli).historyCommand, (*cli).showCommand, (*cli).recallCommand, (*cli).rememberCommand, (*cli).forgetCommand,
+	(*cli).resumeCommand, (*cli).cancelCommand,
+	(*cli).serveCommand, (*cli).workerCommand, (*cli).mcpCommand, (*cli).modelsCommand, (*cli).doctorCommand,
+}
 
 // exit is an error with an exit status. With no err, nothing is printed.
 type exit struct {
@@ -116,4 +122,16 @@ func (c *cli) note(format string, args ...any) {
 	if !c.quiet {
 		fmt.Fprintln(c.stderr, c.stderr.style(dim, text.Clean(fmt.Sprintf(format, args...))))
 	}
+}
+
+// logger logs to stderr: as JSON with --json, and only warnings with -q.
+func (c *cli) logger() *slog.Logger {
+	var o slog.HandlerOptions
+	if c.quiet {
+		o.Level = slog.LevelWarn
+	}
+	if c.json {
+		return slog.New(slog.NewJSONHandler(c.stderr, &o))
+	}
+	return slog.New(slog.NewTextHandler(c.stderr, &o))
 }

@@ -23,8 +23,6 @@ import (
 	"github.com/forage/forage/search"
 )
 
-func init() { commands = append(commands, (*cli).doctorCommand) }
-
 // The outcomes of a diagnosis. A warning is of something that forage can do without.
 const (
 	healthy = "ok"

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -73,7 +72,7 @@ func bare(err error) error {
 }
 
 // export writes a report to a file, in the format that its name asks for: all of it, or nothing.
-func (c *cli) export(_ context.Context, report *research.Report, path string) error {
+func (c *cli) export(report *research.Report, path string) error {
 	mode := fs.FileMode(0o666)
 	if report.Private {
 		mode = 0o600

@@ -22,8 +22,6 @@ import (
 	"github.com/forage/forage/passage"
 )
 
-func init() { commands = append(commands, (*cli).fetchCommand) }
-
 // fetchRun is one use of `forage fetch`.
 type fetchRun struct {
 	*cli

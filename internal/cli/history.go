@@ -12,14 +12,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/store"
 )
-
-func init() {
-	commands = append(commands, (*cli).historyCommand, (*cli).showCommand, (*cli).resumeCommand, (*cli).forgetCommand)
-}
 
 // withStore makes a command's function of one that needs the memory.
 func (c *cli) withStore(run func(ctx context.Context, s *store.Store, args []string) error) func(*cobra.Command, []string) error {
@@ -111,101 +106,6 @@ func historyLine(width int, id, date, state, title string) string {
 		columns = slices.Delete(columns, 1, 2)
 	}
 	return ansi.Truncate(strings.Join(append(columns, title), "  "), width, "…")
-}
-
-func (c *cli) showCommand() *cobra.Command {
-	var output string
-	cmd := &cobra.Command{
-		Use:               "show ID",
-		Short:             "Print a saved report or note",
-		Example:           "  forage show k3x\n  forage show k3x -o report.html",
-		Args:              oneID,
-		ValidArgsFunction: c.completeID,
-		RunE: c.withStore(func(ctx context.Context, s *store.Store, args []string) error {
-			if err := checkOutput(output); err != nil {
-				return &exit{exitUsage, err}
-			}
-			entry, err := s.Find(ctx, "", args[0])
-			switch {
-			case err != nil:
-				return err
-			case entry.Kind == store.Run:
-				return c.showRun(ctx, s, entry.ID, output)
-			case output != "":
-				return usageError("-o writes reports, and %s is a %s", entry.ID, entry.Kind)
-			case entry.Kind == store.Chat:
-				return c.showChat(ctx, s, entry)
-			}
-			return c.showNote(ctx, s, entry)
-		}),
-	}
-	outputFlag(cmd, &output)
-	return cmd
-}
-
-func (c *cli) showRun(ctx context.Context, s *store.Store, id, output string) error {
-	report, err := s.Report(ctx, "", id)
-	switch {
-	case err != nil:
-		return err
-	case report.Status.Finished():
-	case c.json && output == "":
-	default:
-		return fmt.Errorf("run %s has no report yet (%s); go on with `forage resume %[1]s`", id, cmp.Or(report.Error, string(report.Status)))
-	}
-	if err := c.printReport(report); err != nil || output == "" {
-		return err
-	}
-	if report.Documents, err = s.Sources(ctx, "", id); err != nil {
-		return err
-	}
-	return c.export(ctx, report, output)
-}
-
-func (c *cli) showNote(ctx context.Context, s *store.Store, entry store.Entry) error {
-	note, err := s.Note(ctx, "", entry.ID)
-	if err != nil {
-		return err
-	}
-	if c.json {
-		return c.printJSON(struct {
-			store.Entry
-			Text string `json:"text"`
-		}{entry, note})
-	}
-	_, err = fmt.Fprintln(c.stdout, text.Clean(note))
-	return err
-}
-
-func (c *cli) resumeCommand() *cobra.Command {
-	var output string
-	cmd := &cobra.Command{
-		Use:   "resume ID",
-		Short: "Go on with a run that was interrupted or failed",
-		Long: `Go on with a run that was interrupted, killed or failed. No finished search,
-fetch or model call is repeated. Give --provider and --allow-host again, if the
-run had them.`,
-		Args:              oneID,
-		ValidArgsFunction: c.completeID,
-		Annotations:       map[string]string{uses: "models search guard"},
-		RunE: c.withStore(func(ctx context.Context, s *store.Store, args []string) error {
-			if err := checkOutput(output); err != nil {
-				return &exit{exitUsage, err}
-			}
-			req, err := s.Request(ctx, "", args[0])
-			if errors.Is(err, store.ErrFinished) {
-				c.note("This run has finished already.")
-				return c.showRun(ctx, s, args[0], output)
-			} else if err != nil {
-				return err
-			}
-			req.Model = cmp.Or(c.app.Flags.Model, req.Model)
-			c.app.Flags.Model = req.Model
-			return c.research(ctx, req, output)
-		}),
-	}
-	outputFlag(cmd, &output)
-	return cmd
 }
 
 func (c *cli) forgetCommand() *cobra.Command {

@@ -17,14 +17,11 @@ import (
 	"github.com/forage/forage/internal/text/markdown"
 )
 
-// maxWidth keeps lines readable on a wide terminal.
-const maxWidth = 100
-
 // printMarkdown writes Markdown to stdout: as it is, or laid out on a terminal.
 func (c *cli) printMarkdown(content string) error {
 	content = strings.TrimRight(text.Clean(content), "\n")
 	if c.stdout.terminal {
-		content = layOut(c.stdout, content, min(c.stdout.width(), maxWidth))
+		content = layOut(c.stdout, content, c.stdout.textWidth())
 	}
 	_, err := fmt.Fprintln(c.stdout, content)
 	return err
@@ -165,8 +162,4 @@ func (l layout) inline(parent ast.Node) string {
 
 func (l layout) link(url, label string) string {
 	return ansi.SetHyperlink(string(util.URLEscape([]byte(url), false))) + l.style(cyan, label) + ansi.ResetHyperlink()
-}
-
-func indent(lines, first, rest string) string {
-	return first + strings.ReplaceAll(lines, "\n", "\n"+rest)
 }

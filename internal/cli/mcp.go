@@ -6,8 +6,6 @@ import (
 	"github.com/forage/forage/internal/mcpserver"
 )
 
-func init() { commands = append(commands, (*cli).mcpCommand) }
-
 const httpToolHelp = "also offer the MCP tool http_request, which can send any request to a public address"
 
 func (c *cli) mcpCommand() *cobra.Command {

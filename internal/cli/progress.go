@@ -150,7 +150,7 @@ func (p *progress) animate() {
 }
 
 func (p *progress) area(spinner string) []string {
-	width := min(p.out.width(), maxWidth) - 1
+	width := p.out.textWidth() - 1
 	status, preview := p.status(), p.quote
 	if p.transfer != "" {
 		status = p.transfer
@@ -176,12 +176,4 @@ func (p *progress) replace(kept string, lines []string) {
 	}
 	p.drawn = len(lines)
 	fmt.Fprint(p.out, wipe+kept+strings.Join(lines, "\n"))
-}
-
-// count returns "1 thing" or "2 things".
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }

@@ -20,8 +20,6 @@ import (
 // maxNoteBytes holds more than the longest note in any encoding, so what is cut off is refused.
 const maxNoteBytes = 1 << 20
 
-func init() { commands = append(commands, (*cli).recallCommand, (*cli).rememberCommand) }
-
 func (c *cli) recallCommand() *cobra.Command {
 	var limit int
 	var index bool
@@ -95,7 +93,7 @@ func (c *cli) printRecollections(found []research.Recollection) error {
 		}
 		lines := []string{c.stdout.style(cyan, r.ID) + "  " + c.stdout.style(dim, r.Created.Local().Format(time.DateOnly)) + "  " + c.stdout.style(bold, r.Title)}
 		if c.stdout.terminal {
-			r.Text = ansi.Wrap(r.Text, min(c.stdout.width(), maxWidth), "")
+			r.Text = ansi.Wrap(r.Text, c.stdout.textWidth(), "")
 		}
 		if r.Text != "" {
 			lines = append(lines, r.Text)

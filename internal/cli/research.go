@@ -23,16 +23,14 @@ import (
 // maxStdin is the most that --from - takes: the limit of the largest format.
 const maxStdin = 100 << 20
 
-func init() {
-	commands = append(commands, func(c *cli) *cobra.Command {
-		cmd := &cobra.Command{
-			Use:         "research QUESTION",
-			Short:       "Research a question, and print a checked report",
-			Annotations: map[string]string{uses: "models search guard save"},
-		}
-		c.researchWith(cmd)
-		return cmd
-	})
+func (c *cli) researchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:         "research QUESTION",
+		Short:       "Research a question, and print a checked report",
+		Annotations: map[string]string{uses: "models search guard save"},
+	}
+	c.researchWith(cmd)
+	return cmd
 }
 
 // researchWith makes cmd research its arguments.
@@ -147,7 +145,7 @@ func (c *cli) research(ctx context.Context, req research.Request, output string)
 
 	err = c.printReport(report)
 	if output != "" {
-		err = errors.Join(err, c.export(ctx, report, output))
+		err = errors.Join(err, c.export(report, output))
 	}
 	c.note("%s", c.summary(ctx, report))
 	if named, _, _ := c.app.ModelIDs(); report.Usage.Model == "none" && named == "" {

@@ -16,8 +16,6 @@ import (
 	"github.com/forage/forage/webtool"
 )
 
-func init() { commands = append(commands, (*cli).searchCommand) }
-
 // searchHit is a result, and its page when that was asked for.
 type searchHit struct {
 	search.Result
@@ -112,7 +110,7 @@ func (c *cli) printHits(hits []searchHit) error {
 			snippet = strings.TrimSuffix(hit.Published.Format(time.DateOnly)+" · "+snippet, " · ")
 		}
 		if c.stdout.terminal {
-			snippet = ansi.Wrap(snippet, min(c.stdout.width(), maxWidth), "")
+			snippet = ansi.Wrap(snippet, c.stdout.textWidth(), "")
 		}
 		lines := c.stdout.style(bold, hit.Title) + "\n" + c.stdout.style(cyan, hit.URL) + "\n" + snippet
 		if _, err := fmt.Fprintln(c.stdout, strings.TrimSuffix(lines, "\n")); err != nil {

@@ -9,8 +9,6 @@ import (
 	"github.com/forage/forage/internal/server"
 )
 
-func init() { commands = append(commands, (*cli).serveCommand) }
-
 func (c *cli) serveCommand() *cobra.Command {
 	var o server.Options
 	cmd := &cobra.Command{

@@ -46,3 +46,6 @@ func (s *stream) width() int {
 	}
 	return 80
 }
+
+// textWidth is width, but keeps lines readable on a wide terminal.
+func (s *stream) textWidth() int { return min(s.width(), 100) }
