@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"internal/rank", "internal/allowlist"},
 	{"search", "fetch", "llm"},
 	{"extract", "event"},
-	{"internal/content"},
+	{"internal/maincontent"},
 	{"internal/dom"},
 	{"internal/httpx", "internal/diskcache", "internal/charset", "internal/lazy", "internal/standin", "internal/pgtest"},
 	{"internal/text"},

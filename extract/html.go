@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/forage/forage/internal/content"
 	"github.com/forage/forage/internal/dom"
+	"github.com/forage/forage/internal/maincontent"
 	"github.com/forage/forage/internal/text"
 )
 
@@ -26,7 +26,7 @@ func HTML(page []byte, url string) (*Document, error) {
 			r.markdown = appendEscaped(nil, article.Text(), true)
 			return nil
 		}
-		r.render(content.Trained().Select(p))
+		r.render(maincontent.Trained().Select(p))
 		return nil
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/forage/forage/internal/content"
+	"github.com/forage/forage/internal/maincontent"
 )
 
 // Gradient boosting with the logistic loss, on features cut into bins.
@@ -24,7 +24,7 @@ type examples struct {
 	labels, weights []float32
 }
 
-func (e *examples) add(f *content.Features, label, weight float32) {
+func (e *examples) add(f *maincontent.Features, label, weight float32) {
 	e.width = int(f.Count)
 	e.values = append(e.values, f.Values[:f.Count]...)
 	e.labels, e.weights = append(e.labels, label), append(e.weights, weight)
@@ -47,12 +47,12 @@ type booster struct {
 	binned   []uint8
 	features []int // those that this tree may use
 	rate     float32
-	tree     *content.Tree
-	cut      [content.Leaves]uint8 // the tree's thresholds, as bins
+	tree     *maincontent.Tree
+	cut      [maincontent.Leaves]uint8 // the tree's thresholds, as bins
 }
 
 // fit fills a forest. The same examples give the same forest.
-func (e *examples) fit(forest []content.Tree, rate float32) {
+func (e *examples) fit(forest []maincontent.Tree, rate float32) {
 	random := rand.New(rand.NewPCG(1, 2))
 	b := &booster{width: e.width, rate: rate}
 	b.bin(e, random)
@@ -78,10 +78,10 @@ func (e *examples) fit(forest []content.Tree, rate float32) {
 		b.grow(1, samples, b.histogram(samples))
 		for i := range sums {
 			row, n := b.binned[i*b.width:], 1
-			for range content.Depth {
+			for range maincontent.Depth {
 				n = 2*n + int(uint32(int32(b.cut[n])-int32(row[b.tree.Feature[n]]))>>31)
 			}
-			sums[i] += b.tree.Leaf[n-content.Leaves]
+			sums[i] += b.tree.Leaf[n-maincontent.Leaves]
 		}
 	}
 }
@@ -141,8 +141,8 @@ func (b *booster) grow(n int, samples []sample, h [][bins]gradient) {
 	for _, s := range samples {
 		all = all.plus(s.gradient)
 	}
-	if n >= content.Leaves {
-		b.tree.Leaf[n-content.Leaves] = b.rate * all.first / (all.second + shrinkage)
+	if n >= maincontent.Leaves {
+		b.tree.Leaf[n-maincontent.Leaves] = b.rate * all.first / (all.second + shrinkage)
 		return
 	}
 	b.tree.Feature[n], b.tree.Threshold[n], b.cut[n] = 0, math.MaxFloat32, bins // no split: all go left
@@ -169,7 +169,7 @@ func (b *booster) grow(n int, samples []sample, h [][bins]gradient) {
 		small, large, side = large, small, 1
 	}
 	var part [][bins]gradient
-	if 2*n < content.Leaves { // count the smaller side, and subtract for the larger
+	if 2*n < maincontent.Leaves { // count the smaller side, and subtract for the larger
 		part = b.histogram(small)
 		for k := range h {
 			for bin := range bins {

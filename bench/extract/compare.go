@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/forage/forage/extract"
-	"github.com/forage/forage/internal/content"
+	"github.com/forage/forage/internal/maincontent"
 )
 
 // reading is what one reader made of all pages.
@@ -69,9 +69,9 @@ func measure(name string, pages []*page, read func(source []byte, url string) st
 // as the shipped model has seen them all.
 func heldOut(pages []*page) []string {
 	texts := make([]string, len(pages))
-	shipped := content.Trained()
-	defer func(original content.Model) { *shipped = original }(*shipped)
-	crossValidate(prepare(pages), func(m *content.Model, held []*page) {
+	shipped := maincontent.Trained()
+	defer func(original maincontent.Model) { *shipped = original }(*shipped)
+	crossValidate(prepare(pages), func(m *maincontent.Model, held []*page) {
 		*shipped = *m
 		for _, p := range held {
 			texts[slices.Index(pages, p)] = readWithForage([]byte(p.HTML), p.URL)

@@ -19,7 +19,7 @@ import (
 
 func main() {
 	python := flag.String("python", "python3", "the Python that runs the scorer and the Python peers")
-	model := flag.String("o", "../internal/content/model.bin", "where train writes the model")
+	model := flag.String("o", "../internal/maincontent/model.bin", "where train writes the model")
 	flag.Parse()
 	if err := run(flag.Arg(0), flag.Arg(1), *python, *model); err != nil {
 		fmt.Fprintln(os.Stderr, "extract:", err)

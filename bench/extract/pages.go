@@ -10,8 +10,8 @@ import (
 
 	"github.com/forage/forage/bench/internal/dataset"
 	"github.com/forage/forage/internal/charset"
-	"github.com/forage/forage/internal/content"
 	"github.com/forage/forage/internal/dom"
+	"github.com/forage/forage/internal/maincontent"
 )
 
 const folds = 5
@@ -28,7 +28,7 @@ type page struct {
 	Without []string `json:"without,omitempty"`
 
 	parsed          dom.Page
-	layout          content.Layout
+	layout          maincontent.Layout
 	labels, weights []float32 // of each block
 }
 

@@ -3,7 +3,7 @@ package main
 import (
 	"slices"
 
-	"github.com/forage/forage/internal/content"
+	"github.com/forage/forage/internal/maincontent"
 )
 
 // The learning rates of the two forests.
@@ -11,13 +11,13 @@ const firstRate, secondRate = 0.19, 0.04
 
 // train fits a model. The second forest learns from first scores like those it
 // will meet: each page's come from a forest that has not seen its site.
-func train(pages []*page) *content.Model {
-	m := &content.Model{Features: content.Fingerprint()}
+func train(pages []*page) *maincontent.Model {
+	m := &maincontent.Model{Features: maincontent.Fingerprint()}
 	var second examples
-	var f content.Features
+	var f maincontent.Features
 	for half := range uint32(2) {
 		others, held := split(pages, func(p *page) bool { return p.site()/folds%2 == half })
-		forest := make([]content.Tree, content.FirstTrees)
+		forest := make([]maincontent.Tree, maincontent.FirstTrees)
 		fitFirst(forest, others)
 		for _, p := range held {
 			scores := p.layout.Scores(forest)
@@ -50,10 +50,10 @@ func (p *page) stake(scores []float32) float32 {
 	return 2 * wanted / (wanted + chosen)
 }
 
-func fitFirst(forest []content.Tree, pages []*page) {
+func fitFirst(forest []maincontent.Tree, pages []*page) {
 	const light = 0.004 // of the many blocks that weigh less, a few stand for all
 	var first examples
-	var f content.Features
+	var f maincontent.Features
 	for _, p := range pages {
 		var owed [2]float32 // by label
 		for i, weight := range p.weights {
@@ -72,7 +72,7 @@ func fitFirst(forest []content.Tree, pages []*page) {
 }
 
 // crossValidate calls read for each fold of the pages, with a model that has not seen their sites.
-func crossValidate(pages []*page, read func(*content.Model, []*page)) {
+func crossValidate(pages []*page, read func(*maincontent.Model, []*page)) {
 	for fold := range uint32(folds) {
 		others, held := split(pages, func(p *page) bool { return p.site()%folds == fold })
 		read(train(others), held)

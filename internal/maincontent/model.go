@@ -1,4 +1,4 @@
-package content
+package maincontent
 
 import (
 	_ "embed" // for the model
@@ -44,7 +44,7 @@ var modelFile []byte
 var Trained = sync.OnceValue(func() *Model {
 	m := new(Model)
 	if _, err := binary.Decode(modelFile, binary.LittleEndian, m); err != nil {
-		panic("content: model.bin does not fit the code; train it again: " + err.Error())
+		panic("maincontent: model.bin does not fit the code; train it again: " + err.Error())
 	}
 	return m
 })

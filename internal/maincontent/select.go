@@ -1,6 +1,6 @@
-// Package content tells a page's main content from what surrounds it, with a
+// Package maincontent tells a page's main content from what surrounds it, with a
 // small trained model. docs/reader.md says how to train it again.
-package content
+package maincontent
 
 import (
 	"strings"

@@ -1,4 +1,4 @@
-package content
+package maincontent
 
 // Review is what the first scores of all blocks say about each. Content comes
 // in runs, fills elements and follows patterns, so a second look with this in

@@ -1,4 +1,4 @@
-package content
+package maincontent
 
 import (
 	"math/bits"
