@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"slices"
@@ -26,6 +27,7 @@ const (
 
 // entry is a page as the cache holds it.
 type entry struct {
+	Names        []string // all that the page is known by; it stands first, so that Forget reads no further
 	URLs         []string // every address that led to it
 	Private      []string // the private hosts and ports that had a part in it
 	ETag         string
@@ -73,14 +75,6 @@ func (e *entry) fresh() bool {
 	return age >= 0 && age < e.Lifetime
 }
 
-func parseEntry(value []byte) *entry {
-	e := new(entry)
-	if json.Unmarshal(value, e) != nil || e.Document == nil {
-		return nil
-	}
-	return e
-}
-
 func (v *visit) key() string {
 	return fmt.Sprint(cacheVersion, " ", v.request.Browser, " ", v.start)
 }
@@ -91,8 +85,8 @@ func (v *visit) lookUp(ctx context.Context) *entry {
 	if !ok || v.user != nil {
 		return nil
 	}
-	e := parseEntry(value)
-	if e == nil {
+	e := new(entry)
+	if json.Unmarshal(value, e) != nil || e.Document == nil {
 		return nil
 	}
 	for _, address := range e.Private {
@@ -117,6 +111,8 @@ func (v *visit) keep(e *entry) {
 	slices.Sort(e.URLs)
 	slices.Sort(e.Private)
 	e.URLs, e.Private = slices.Compact(e.URLs), slices.Compact(e.Private)
+	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(e.Document.Text())))
+	e.Names = append([]string{digest, e.Document.URL, cmp.Or(e.Document.Canonical, e.Document.URL)}, e.URLs...)
 	if value, err := json.Marshal(e); err == nil {
 		v.cache.Put(v.key(), value)
 	}
@@ -132,13 +128,9 @@ func (c *Client) Forget(urls ...string) error {
 	// Each pass may learn of more aliases.
 	for known := 0; known < len(doomed); {
 		known = len(doomed)
-		err := c.cache.DeleteFunc(func(value []byte) bool {
-			e := parseEntry(value)
-			if e == nil {
-				return true
-			}
-			names := e.names()
-			if !slices.ContainsFunc(names, func(name string) bool { return doomed[name] }) {
+		err := c.cache.DeleteFunc(func(value io.Reader) bool {
+			names := readNames(value)
+			if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return doomed[name] }) {
 				return false
 			}
 			for _, name := range names {
@@ -153,11 +145,15 @@ func (c *Client) Forget(urls ...string) error {
 	return nil
 }
 
-// names returns all that a page is known by.
-func (e *entry) names() []string {
-	names := []string{fmt.Sprintf("%x", sha256.Sum256([]byte(e.Document.Text())))}
-	for _, address := range append(e.URLs, e.Document.URL, cmp.Or(e.Document.Canonical, e.Document.URL)) {
-		names = append(names, alias(address))
+// readNames returns the aliases of an entry's Names. A damaged or older entry has none.
+func readNames(value io.Reader) (names []string) {
+	decoder := json.NewDecoder(value)
+	_, _ = decoder.Token() // the opening brace; an error comes again
+	if field, _ := decoder.Token(); field != "Names" || decoder.Decode(&names) != nil {
+		return nil
+	}
+	for i, name := range names {
+		names[i] = alias(name)
 	}
 	return names
 }

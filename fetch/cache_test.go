@@ -101,3 +101,16 @@ func TestForget(t *testing.T) {
 		t.Errorf("left in the cache: %s", left)
 	}
 }
+
+func TestForgetDropsWhatItCannotName(t *testing.T) {
+	dir := t.TempDir()
+	c := newClient(t, Options{CacheDir: dir})
+	c.cache.Put("older", []byte(`{"URLs":["https://example.org/tower"],"Document":{"blocks":[{"text":"A lighthouse."}]}}`))
+	c.cache.Put("damaged", []byte(`{"Names":["https://example.org/lighthouse`))
+	if err := c.Forget("https://example.org/tower"); err != nil {
+		t.Fatal(err)
+	}
+	if left := folderText(t, dir); strings.Contains(left, "lighthouse") {
+		t.Errorf("left in the cache: %s", left)
+	}
+}

@@ -104,7 +104,7 @@ func fill(path string, questions []dataset.Question, passages, perPage int) erro
 		return err
 	}
 	defer s.Close()
-	if _, err := stock.Fill(ctx, s, questions, passages, perPage); err != nil {
+	if err := stock.Fill(ctx, s, questions, passages, perPage); err != nil {
 		return err
 	}
 	_, err = s.Embed(ctx)

@@ -30,6 +30,7 @@ type input struct {
 
 	number int
 	pages  []dataset.Page
+	cache  string // a folder of cached pages to start with
 }
 
 // text returns n bytes of prose that start with the question's pages.
@@ -163,7 +164,18 @@ func begunRun(w *world, in *input) error {
 	return w.memory.Begin(w.ctx, research.Request{ID: in.ID, Question: in.Question})
 }
 
-func stockedRun(w *world, in *input) error {
-	in.ID = w.stocked[in.number%len(w.stocked)]
-	return nil
+// runAndCache has the cache hold a run's pages among 200 others.
+func runAndCache(w *world, in *input) error {
+	in.cache = filepath.Join(w.folder, "pages")
+	client, err := fetch.New(fetch.Options{AllowHosts: []string{loopback}, CacheDir: in.cache})
+	urls := slices.Clone(in.URLs)
+	for i := range 200 {
+		if name := fmt.Sprint("cached", i, ".txt"); w.files[name] == nil {
+			w.files[name], urls = &fstest.MapFile{Data: []byte(w.cut(i*pageBytes+1, pageBytes*w.scale))}, append(urls, w.site.URL+"/"+name)
+		}
+	}
+	for i := 0; i < len(urls) && err == nil; i++ {
+		_, err = client.Fetch(w.ctx, fetch.Request{URL: urls[i], Origin: fetch.Asked})
+	}
+	return errors.Join(err, finishedRun(w, in))
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/forage/forage"
 	"github.com/forage/forage/agent"
-	"github.com/forage/forage/audit"
 	"github.com/forage/forage/research"
 	"github.com/forage/forage/search"
 	"github.com/forage/forage/store"
@@ -164,7 +163,7 @@ func checkJobs() []job {
 			name: name, small: small, prepare: prepare,
 			cli: func(in input) args { return args{"check", in.Path} },
 			library: func(l library, in input) (any, error) {
-				return l.CheckFile(l.ctx, strings.NewReader(read(in.Path)), func(audit.Claim) error { return nil })
+				return l.CheckFile(l.ctx, strings.NewReader(read(in.Path)), nil)
 			},
 		}
 	}
@@ -223,7 +222,7 @@ func memoryJobs() (all []job) {
 		http:    func(a *api, in input) string { return a.do("POST /api/runs/"+in.ID+"/cancel", nil) },
 		mcp:     func(in input) (string, object) { return "cancel_research", object{"id": in.ID} },
 	}, job{
-		name: "forget", small: memory, prepare: stockedRun,
+		name: "forget", small: memory + ", and 200 cached pages of 6 KB", prepare: runAndCache,
 		cli:     func(in input) args { return args{"forget", in.ID} },
 		library: func(l library, in input) (any, error) { return l.memory.Forget(l.ctx, "", in.ID) },
 		http:    func(a *api, in input) string { return a.do("DELETE /api/runs/"+in.ID, nil) },

@@ -88,7 +88,6 @@ type world struct {
 	site     *httptest.Server
 	question atomic.Value // that the model is asked
 	memory   *store.Store
-	stocked  []string
 	inputs   map[string][]input // by job
 }
 
@@ -111,7 +110,7 @@ func newWorld(ctx context.Context, b *bench, d *data, scale int) (_ *world, err 
 		return nil, err
 	}
 	defer w.memory.Close()
-	if w.stocked, err = stock.Fill(ctx, w.memory, d.questions, stockedRuns*scale*15*12, 12); err != nil {
+	if err := stock.Fill(ctx, w.memory, d.questions, stockedRuns*scale*15*12, 12); err != nil {
 		return nil, err
 	}
 	for i, q := range asked {
@@ -162,8 +161,12 @@ func (w *world) restoreMemory() error {
 	return errors.Join(os.RemoveAll(copied), os.CopyFS(copied, os.DirFS(filepath.Join(w.folder, "data"))))
 }
 
-// expect readies the model for an input, and empties the caches of pages and searches.
+// expect readies the model for an input, and resets the caches of pages and searches.
 func (w *world) expect(in input) error {
 	w.question.Store(in.Question)
-	return errors.Join(os.RemoveAll(filepath.Join(w.home, "cache", "pages")), os.RemoveAll(filepath.Join(w.home, "cache", "searches")))
+	pages := filepath.Join(w.home, "cache", "pages")
+	if err := errors.Join(os.RemoveAll(pages), os.RemoveAll(filepath.Join(w.home, "cache", "searches"))); err != nil || in.cache == "" {
+		return err
+	}
+	return os.CopyFS(pages, os.DirFS(in.cache))
 }

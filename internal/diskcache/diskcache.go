@@ -11,6 +11,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -151,15 +152,18 @@ func (c *Cache) Delete(key string) error {
 	return unlessAbsent(os.Remove(c.path(key)))
 }
 
-// DeleteFunc removes each value for which drop returns true, and any that is damaged.
-func (c *Cache) DeleteFunc(drop func(value []byte) bool) error {
+// DeleteFunc removes each value for which drop returns true, and any that cannot be opened.
+// So that drop can stop early, what it reads is unchecked, and goes on past the value's end.
+func (c *Cache) DeleteFunc(drop func(value io.Reader) bool) error {
 	if c == nil {
 		return nil
 	}
 	entries, err := c.list()
 	for _, entry := range entries {
 		path := filepath.Join(c.dir, entry.Name())
-		if value, _, ok := read(path); !ok || drop(value) {
+		file, unopened := os.Open(path)
+		doomed := unopened != nil || drop(file)
+		if _ = file.Close(); doomed {
 			err = errors.Join(err, unlessAbsent(os.Remove(path)))
 		}
 	}
@@ -168,7 +172,7 @@ func (c *Cache) DeleteFunc(drop func(value []byte) bool) error {
 
 // Clear removes every value.
 func (c *Cache) Clear() error {
-	return c.DeleteFunc(func([]byte) bool { return true })
+	return c.DeleteFunc(func(io.Reader) bool { return true })
 }
 
 func unlessAbsent(err error) error {

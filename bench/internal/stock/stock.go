@@ -20,8 +20,8 @@ const (
 )
 
 // Fill stores runs of 15 pages until they hold the given number of passages of 500
-// characters, going round the data as often as that takes. It returns the runs' IDs.
-func Fill(ctx context.Context, s *store.Store, questions []dataset.Question, passages, perPage int) (ids []string, _ error) {
+// characters, going round the data as often as that takes.
+func Fill(ctx context.Context, s *store.Store, questions []dataset.Question, passages, perPage int) error {
 	var blocks []extract.Block
 	for _, q := range questions {
 		for _, page := range q.Pages {
@@ -45,12 +45,11 @@ func Fill(ctx context.Context, s *store.Store, questions []dataset.Question, pas
 			docs = append(docs, doc)
 		}
 		if err := s.Begin(ctx, research.Request{ID: report.ID, Question: report.Question}); err != nil {
-			return nil, err
+			return err
 		}
 		if err := s.Finish(ctx, report, docs); err != nil {
-			return nil, err
+			return err
 		}
-		ids = append(ids, report.ID)
 	}
-	return ids, nil
+	return nil
 }
