@@ -22,8 +22,16 @@ import (
 
 // File checks a bundle, a report's JSON, JSON Lines of claims or Markdown, told
 // apart by their content. The claims go to each, in order, and not into the
-// result; those of JSON Lines go as soon as their line is read.
+// result; those of JSON Lines go as soon as their line is read. With a nil each, the result holds them.
 func File(ctx context.Context, fetcher fetch.Fetcher, r io.Reader, each func(Claim) error) (*Result, error) {
+	if each == nil {
+		var claims []Claim
+		result, err := File(ctx, fetcher, r, func(c Claim) error { claims = append(claims, c); return nil })
+		if result != nil {
+			result.Claims = append(result.Claims, claims...)
+		}
+		return result, err
+	}
 	in := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	first, err := firstLine(in)
 	if err != nil {

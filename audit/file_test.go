@@ -53,15 +53,7 @@ func fetcher(t *testing.T, allowed ...string) fetch.Fetcher {
 }
 
 func checkFile(t *testing.T, content string) (*audit.Result, error) {
-	var claims []audit.Claim
-	result, err := audit.File(t.Context(), fetcher(t, "127.0.0.1"), strings.NewReader(content), func(c audit.Claim) error {
-		claims = append(claims, c)
-		return nil
-	})
-	if err == nil {
-		result.Claims = claims
-	}
-	return result, err
+	return audit.File(t.Context(), fetcher(t, "127.0.0.1"), strings.NewReader(content), nil)
 }
 
 func verdicts(result *audit.Result) string {
