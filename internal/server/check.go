@@ -44,8 +44,10 @@ func (s *Server) export(c *call) error {
 	if err != nil {
 		return err
 	}
-	if report.Documents, err = s.store.Sources(c.Context(), c.owner, report.ID); err != nil {
-		return err
+	if format == "zip" {
+		if report.Documents, err = s.store.Sources(c.Context(), c.owner, report.ID); err != nil {
+			return err
+		}
 	}
 	var file bytes.Buffer // so that a failure is an error, and not half a download
 	if err := export.Write(&file, format, report); err != nil {
