@@ -264,7 +264,7 @@ func checkAnyPage(t interface{ Fatalf(string, ...any) }, page []byte) {
 
 func TestHTMLReadsAnyTagSoup(t *testing.T) {
 	pieces := []string{"a", "Word, word.", " ", "\n", "\x1b", "&#27;", "&#x202e;", "\xff", "\u00a0", "<br>", "<hr>", "<td rowspan=2>", "<th colspan=3>"}
-	for tag := range strings.FieldsSeq("p div b code sup pre xmp ul ol li dd dt table tr td caption h1 blockquote svg math title template button") {
+	for tag := range strings.FieldsSeq("p div b code sup pre xmp ul ol li dd dt table tr td caption h1 blockquote svg math mfrac msup title template button") {
 		pieces = append(pieces, "<"+tag+">", "</"+tag+">")
 	}
 	pieces = append(pieces, "<a href=x>", "</a>", "<div hidden>", "<b hidden>")

@@ -23,7 +23,8 @@ type tag struct {
 	atom   atom.Atom
 	traits traits
 	style  Style
-	top    int32 // the innermost open one's place on the stack, or 0
+	marks  []string // of a formula: see formulaMarks
+	top    int32    // the innermost open one's place on the stack, or 0
 }
 
 func describe(a atom.Atom) (traits, Style) {
@@ -70,4 +71,24 @@ func describe(a atom.Atom) (traits, Style) {
 		return formatting, Mono
 	}
 	return 0, 0
+}
+
+// formulaMarks returns the text that stands for a MathML element's layout, lest
+// 10⁶ be read as 106: what follows the element, and then what precedes each child.
+func formulaMarks(name string) []string {
+	switch name {
+	case "msup":
+		return []string{"", "", "^"}
+	case "msubsup":
+		return []string{"", "", "", "^"}
+	case "mfrac":
+		return []string{")", "(", ")/("}
+	case "msqrt":
+		return []string{")", "√("}
+	case "mroot":
+		return []string{")", "root(", ", "}
+	case "mtd":
+		return []string{" "}
+	}
+	return nil
 }

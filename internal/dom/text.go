@@ -206,7 +206,7 @@ func (b *builder) join(next string) {
 	first, _ := utf8.DecodeRuneInString(next)
 	switch {
 	case seam&raised != 0:
-		if b.link == 0 && (unicode.IsDigit(first) || first == '-' || first == '−' || next == "n") && !unicode.IsPunct(last) {
+		if b.link == 0 && (unicode.IsDigit(first) || first == '-' || first == '−' || first == '+' && unicode.IsDigit(last) || next == "n") && !unicode.IsPunct(last) {
 			b.text = append(b.text, '^')
 		} else if unicode.IsDigit(first) {
 			b.space()

@@ -32,6 +32,7 @@ type open struct {
 	item     int32 // li, dt or dd, unless a list or the like has been opened since
 	foreign  int32
 	sight    sight
+	children uint8 // of a formula, so far
 }
 
 // build reads src, showing the hidden element that starts at reveal. It
@@ -67,7 +68,7 @@ func (b *builder) build(src string, reveal int) bool {
 func (b *builder) tagNamed(name string) *tag {
 	t := b.tags[name]
 	if t == nil {
-		t = &tag{atom: atom.Lookup([]byte(name))}
+		t = &tag{atom: atom.Lookup([]byte(name)), marks: formulaMarks(name)}
 		t.traits, t.style = describe(t.atom)
 		b.tags[name] = t
 	}
@@ -180,6 +181,9 @@ func (b *builder) closeFrom(at int32) {
 	for at > 0 && int32(len(b.stack)) > at {
 		o := b.top()
 		if o.sight == shown {
+			if o.children > 0 && o.tag.marks != nil {
+				b.write(o.tag.marks[0])
+			}
 			b.Nodes[o.node].Last = int32(len(b.Nodes) - 1)
 			if o.tag.atom == atom.Li {
 				b.closedItem = o.node
@@ -194,8 +198,13 @@ func (b *builder) closeFrom(at int32) {
 }
 
 func (b *builder) push(t *tag) {
+	if parent := b.top(); int(parent.children) < len(parent.tag.marks) {
+		if parent.children++; int(parent.children) < len(parent.tag.marks) {
+			b.write(parent.tag.marks[parent.children])
+		}
+	}
 	o, at := *b.top(), int32(len(b.stack))
-	o.tag, o.previous, t.top = t, t.top, at
+	o.tag, o.previous, o.children, t.top = t, t.top, 0, at
 	if t.traits&box != 0 {
 		o.box = at
 		switch t.atom {
