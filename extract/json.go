@@ -28,14 +28,15 @@ func readJSON(content []byte, url string) *Document {
 	return &Document{URL: url, Blocks: r.blocks, Markdown: markdown.CodeBlock(source, "json")}
 }
 
-// readJSON reads the next value, which is called name. Each object in a list is a record of its own.
+// readJSON reads the next value, which is called name. Each object or list in a list is a record of its own.
 func (r *records) readJSON(decoder *json.Decoder, name string, listed bool) {
-	switch token, _ := decoder.Token(); token {
+	token, _ := decoder.Token()
+	if _, nested := token.(json.Delim); nested && listed {
+		r.end()
+		defer r.end()
+	}
+	switch token {
 	case json.Delim('{'):
-		if listed {
-			r.end()
-			defer r.end()
-		}
 		for decoder.More() {
 			key, _ := decoder.Token()
 			r.readJSON(decoder, dotted(name, fmt.Sprint(key)), false)

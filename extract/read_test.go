@@ -96,6 +96,10 @@ func TestReadFormats(t *testing.T) {
 			"Harbour news", "h:Harbour news\nh:Q&A\np:2024-05-01\np:Dredging begins.\nh:Second\np:It ends."},
 		{"atom", "", `<feed xmlns="http://www.w3.org/2005/Atom"><title>Log</title><entry><title>One</title><link href="/1"/><summary>a &lt;b</summary></entry>
 			<entry><title>Two</title><content type="xhtml"><div><p>Calm.</p></div></content></entry></feed>`, "Log", "h:Log\nh:One\np:a <b\nh:Two\np:Calm."},
+		{"rows.json", "", `[["port","range"],["Fundy",16],["Hull",7]]`, "", "tr:port, range\ntr:Fundy, 16\ntr:Hull, 7"},
+		{"stray.xml", "", `<r><a>If x < 3, stop.</a><a>Last.</a></r>`, "", "p:<r><a>If x < 3, stop.</a><a>Last.</a></r>"},
+		{"stray.rss", "", `<rss><title>News</title><item><title>a < b</title></item></rss>`, "", "p:<rss><title>News</title><item><title>a < b</title></item></rss>"},
+		{"cut.rss", "", `<rss><title>News</title><item><title>One</title></item><item><tit`, "News", "h:News\nh:One"},
 		{"data.xml", "", `<ports><port id="1"><name>Fundy</name><range>16</range></port><port><name>Hull</name></port></ports>`, "", "tr:port.id: 1 | name: Fundy | range: 16\ntr:name: Hull"},
 	} {
 		if doc := readFile(t, test.name, test.contentType, test.content); sketch(doc) != test.want || doc.Title != test.title {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -21,6 +22,7 @@ func xmlDecoder(r io.Reader) *xml.Decoder {
 }
 
 // readXML reads an RSS or Atom feed as a page of its entries, and any other XML as records.
+// What is malformed is read as text, so that nothing after the fault is lost.
 func readXML(content, url string) (*Document, error) {
 	content = text.Clean(content)
 	decoder := xmlDecoder(strings.NewReader(content))
@@ -28,7 +30,9 @@ func readXML(content, url string) (*Document, error) {
 	var open []string
 	for {
 		token, err := decoder.Token()
-		if err != nil {
+		if malformed(err) {
+			return Plain(content, url), nil
+		} else if err != nil {
 			break
 		}
 		switch t := token.(type) {
@@ -38,8 +42,8 @@ func readXML(content, url string) (*Document, error) {
 			}
 			if len(open) == 0 && slices.Contains([]string{"rss", "feed", "RDF"}, t.Name.Local) {
 				var f feed
-				_ = decoder.DecodeElement(&f, &t) // a feed that breaks off still has its first entries
-				if page := f.page(); page != nil {
+				err := decoder.DecodeElement(&f, &t)
+				if page := f.page(); page != nil && !malformed(err) {
 					return whole(page, url)
 				}
 				return Plain(content, url), nil
@@ -66,4 +70,10 @@ func readXML(content, url string) (*Document, error) {
 		return Plain(content, url), nil
 	}
 	return FromBlocks(r.blocks, url), nil
+}
+
+// malformed tells a fault amid the XML from its end. A file that breaks off still has its first entries.
+func malformed(err error) bool {
+	bad, ok := errors.AsType[*xml.SyntaxError](err)
+	return ok && !strings.HasPrefix(bad.Msg, "unexpected EOF")
 }
