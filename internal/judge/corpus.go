@@ -38,6 +38,60 @@ type unit struct {
 	passage int
 	span    text.Span
 	tokens  []token
+	marks   []mark // one for each token
+}
+
+// A mark sums up a token in two bytes, so that a claim can pass over most of a long
+// page without reading its tokens. Keys that start alike have the same family.
+type mark uint16
+
+const (
+	kinPrefix = 4 // bytes that two keys must share to be related
+
+	families      = 1 << 12
+	numeric  mark = families     // is added for a figure, and for a word that ends in one
+	capitals mark = families * 2 // is added for a word that may be an acronym
+)
+
+func family(key string) mark {
+	var hash uint32
+	for i := range min(len(key), kinPrefix) {
+		hash = (hash ^ uint32(key[i])) * 2654435761
+	}
+	return mark(hash>>16) % families
+}
+
+// sieve holds the marks of the tokens that may match some keys.
+type sieve struct {
+	families [families]bool
+	numeric  mark
+}
+
+func (s *sieve) add(key string) {
+	if s.families[family(key)] = true; strings.HasPrefix(key, "#") {
+		s.numeric = numeric
+	}
+}
+
+func (s *sieve) passes(m mark) bool { return s.families[m%families] || m&s.numeric != 0 }
+
+func newUnit(passage int, span text.Span, tokens []token) unit {
+	marks := make([]mark, len(tokens))
+	for i := range tokens {
+		t := &tokens[i]
+		switch {
+		case t.figure != nil:
+			marks[i] = numeric + family(t.figure.alt) // which may be a month
+		case t.tail != "":
+			marks[i] = numeric + family(t.key)
+		default:
+			marks[i] = family(t.key)
+		}
+		if acronym(t) != "" {
+			marks[i] += capitals
+		}
+	}
+	return unit{passage, span, tokens, marks}
 }
 
 const maxUnit = 150 // tokens; text without full stops is cut into runs of this length
@@ -56,7 +110,7 @@ func NewCorpus(passages []Passage) *Corpus {
 			n := len(all)
 			all = tokenize(all, p.Text, span.Start, span.End)
 			for rest := all[n:]; len(rest) > 0; {
-				u := unit{i, span, rest[:min(len(rest), maxUnit)]}
+				u := newUnit(i, span, rest[:min(len(rest), maxUnit)])
 				if rest = rest[len(u.tokens):]; len(rest) > 0 {
 					u.span.End, span.Start = int(u.tokens[maxUnit-1].end), int(rest[0].start)
 				}
@@ -64,7 +118,7 @@ func NewCorpus(passages []Passage) *Corpus {
 			}
 		}
 		c.words += len(all)
-		c.passages[i] = passage{p, unit{passage: i, tokens: tokenize(nil, about, 0, len(about))}, first, len(c.units), languageOf(all)}
+		c.passages[i] = passage{p, newUnit(i, text.Span{}, tokenize(nil, about, 0, len(about))), first, len(c.units), languageOf(all)}
 	}
 	return c
 }

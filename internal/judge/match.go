@@ -68,21 +68,27 @@ func (c *Corpus) match(claim Claim) *match {
 
 // findTerms fills hits and topical.
 func (m *match) findTerms(topic map[string]bool) {
-	const prefix = 4
+	var wanted sieve
+	for key := range topic {
+		wanted.add(key)
+	}
 	kin := map[string][]int{}
 	var figures []int
 	for i, t := range m.terms {
-		if t.figure != nil {
+		if wanted.add(t.key); t.figure != nil {
 			figures = append(figures, i)
-		} else if len(t.key) >= prefix {
-			kin[t.key[:prefix]] = append(kin[t.key[:prefix]], i)
+		} else if len(t.key) >= kinPrefix {
+			kin[t.key[:kinPrefix]] = append(kin[t.key[:kinPrefix]], i)
 		}
 	}
 	hedged := hedges(m.claim.Text)
 	m.hits, m.topical = make([][]hit, len(m.units)+len(m.passages)), make([]float64, len(m.units)+len(m.passages))
 	m.each(func(at int, u *unit) {
 		var seen []string
-		for j := range u.tokens {
+		for j, mark := range u.marks {
+			if !wanted.passes(mark) {
+				continue
+			}
 			t := &u.tokens[j]
 			if i, ok := m.index[t.key]; ok {
 				m.add(at, i, 1)
@@ -113,8 +119,8 @@ func (m *match) findTerms(topic map[string]bool) {
 						m.add(at, i, 1)
 					}
 				}
-			} else if len(t.key) >= prefix {
-				for _, i := range kin[t.key[:prefix]] {
+			} else if len(t.key) >= kinPrefix {
+				for _, i := range kin[t.key[:kinPrefix]] {
 					if akin(m.terms[i].token, t) {
 						m.add(at, i, related)
 					}

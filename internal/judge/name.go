@@ -18,25 +18,28 @@ func (m *match) findAcronyms() {
 	if !lacking {
 		return
 	}
-	var short []int
+	short, firsts := map[string][]int{}, ""
 	for i, t := range m.terms {
-		if t.found == 0 && acronym(t.token) != "" {
-			short = append(short, i)
+		if letters := acronym(t.token); t.found == 0 && letters != "" {
+			short[letters], firsts = append(short[letters], i), firsts+letters[:1]
 		}
 	}
 	long := map[string][]token{}
 	eachInitials(m.tokens, func(letters string, run []token) { long[letters] = run })
 	m.each(func(at int, u *unit) {
-		if len(short) > 0 {
-			eachInitials(u.tokens, func(letters string, _ []token) {
-				for _, i := range short {
-					if acronym(m.terms[i].token) == letters {
+		for j := 0; j < len(u.tokens) && len(short) > 0; j++ {
+			if word := u.tokens[j].folded; word != "" && strings.IndexByte(firsts, word[0]) >= 0 {
+				leadingInitials(u.tokens[j:], func(letters string, _ []token) {
+					for _, i := range short[letters] {
 						m.add(at, i, 1)
 					}
-				}
-			})
+				})
+			}
 		}
-		for j := 0; j < len(u.tokens) && len(long) > 0; j++ {
+		for j, mark := range u.marks {
+			if mark < capitals {
+				continue
+			}
 			for _, t := range long[acronym(&u.tokens[j])] {
 				if i, ok := m.index[t.key]; ok {
 					m.add(at, i, 1)
@@ -64,15 +67,20 @@ func acronym(t *token) string {
 // eachInitials calls fn with the initials of each run of two to five words.
 func eachInitials(tokens []token, fn func(letters string, run []token)) {
 	for i := range tokens {
-		var letters []byte
-		for j := i; j < min(i+7, len(tokens)) && len(letters) < 5 && (j == i || !tokens[j].parted); j++ {
-			if t := &tokens[j]; !t.stop && t.figure == nil && t.folded != "" && (t.capital || !tokens[i].capital) {
-				if letters = append(letters, t.folded[0]); len(letters) > 2 || len(letters) == 2 && t.capital && tokens[i].capital {
-					fn(string(letters), tokens[i:j+1])
-				}
-			} else if j == i || !t.stop {
-				break
+		leadingInitials(tokens[i:], fn)
+	}
+}
+
+// leadingInitials is eachInitials for the runs that start at the first token.
+func leadingInitials(tokens []token, fn func(letters string, run []token)) {
+	var letters []byte
+	for j := 0; j < min(7, len(tokens)) && len(letters) < 5 && (j == 0 || !tokens[j].parted); j++ {
+		if t := &tokens[j]; !t.stop && t.figure == nil && t.folded != "" && (t.capital || !tokens[0].capital) {
+			if letters = append(letters, t.folded[0]); len(letters) > 2 || len(letters) == 2 && t.capital && tokens[0].capital {
+				fn(string(letters), tokens[:j+1])
 			}
+		} else if j == 0 || !t.stop {
+			break
 		}
 	}
 }
