@@ -56,8 +56,10 @@ func (c *cli) showRun(ctx context.Context, s *store.Store, id, output string) er
 	if err := c.printReport(report); err != nil || output == "" {
 		return err
 	}
-	if report.Documents, err = s.Sources(ctx, "", id); err != nil {
-		return err
+	if formatOf(output) == "zip" {
+		if report.Documents, err = s.Sources(ctx, "", id); err != nil {
+			return err
+		}
 	}
 	return c.export(report, output)
 }
