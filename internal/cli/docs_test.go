@@ -1,39 +1,48 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
-
 	"github.com/forage/forage/internal/config"
+	"github.com/forage/forage/research"
 )
 
 const repository = "../.."
 
 var (
-	fenced       = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
-	shellWord    = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s"']+`)
-	relativeLink = regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`)
+	fenced        = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
+	relativeLink  = regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	heading       = regexp.MustCompile(`(?m)^#+ (.*)`)
+	inlineCommand = regexp.MustCompile("`forage ([^`]+)`")
+	benchmark     = regexp.MustCompile("go run \\./([a-z]+)([^`#\n]*)")
+	lowerWord     = regexp.MustCompile(`^[a-z]+$`)
+	plainWords    = strings.NewReplacer("[", "", "]", "", "$(go env GOROOT)", "GOROOT")
 )
+
+func readText(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
 
 // manual returns the text of each page of the docs, by its path.
 func manual(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob(repository + "/docs/*.md")
 	pages := map[string]string{}
 	for _, path := range append(paths, repository+"/README.md") {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		pages[path] = strings.ReplaceAll(string(content), "\r\n", "\n")
+		pages[path] = readText(t, path)
 	}
 	return pages
 }
@@ -54,53 +63,40 @@ func samples(t *testing.T, kind string, check func(page, code string)) {
 	}
 }
 
-// A page's sh blocks run in turn, against a stand-in web and model.
-func TestDocsCommandsRun(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the samples are for a POSIX shell")
-	}
-	scripts := map[string]string{}
-	samples(t, "sh", func(page, code string) { scripts[page] += code })
-	setting, err := os.ReadFile("testdata/docs.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
-	dir := t.TempDir()
-	for page, script := range scripts {
-		if err := os.WriteFile(filepath.Join(dir, page+".txtar"), slices.Concat(setting, []byte("-- sample.sh --\n"+script)), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	testscript.Run(t, testscript.Params{Dir: dir, Cmds: scriptCommands, Setup: func(env *testscript.Env) error {
-		if err := os.CopyFS(filepath.Join(env.WorkDir, "docs"), os.DirFS(repository+"/docs")); err != nil {
-			return err
-		}
-		return isolate(env)
-	}})
-}
-
-// Console blocks need the internet, a download or a person, so only their commands and flags are checked.
-func TestDocsConsoleCommandsParse(t *testing.T) {
-	samples(t, "console", func(page, code string) {
-		for line := range strings.Lines(code) {
-			words := shellWord.FindAllString(line, -1)
-			start := slices.Index(words, "forage")
-			if !strings.HasPrefix(line, "$ ") || start < 0 || start > 1 && words[start-1] != "|" && !strings.Contains(words[start-1], "=") {
-				continue
-			}
-			words = words[start+1:]
-			if end := slices.IndexFunc(words, func(w string) bool { return strings.Contains("#|&>", w) }); end >= 0 {
-				words = words[:end]
-			}
+// A command that the prose names, as `forage show ID`, must exist with its flags.
+func TestDocsNameRealCommands(t *testing.T) {
+	for page, content := range manual(t) {
+		for _, span := range inlineCommand.FindAllStringSubmatch(content, -1) {
+			words := strings.Fields(plainWords.Replace(span[1]))
 			cmd, args, err := (&cli{app: config.New(os.Getenv)}).root().Find(words)
 			if err == nil {
-				err = cmd.ParseFlags(args)
+				cmd.InitDefaultVersionFlag()
+				err = cmd.ParseFlags(append(args, "1")) // the last flag may be named without its value
 			}
-			if err != nil {
-				t.Errorf("%s: %s: %v", page, line, err)
+			if err != nil || !cmd.HasParent() && lowerWord.MatchString(words[0]) && words[0] != "completion" { // which cobra adds later
+				t.Errorf("%s: no such command as %s: %v", filepath.Base(page), span[0], err)
 			}
 		}
-	})
+	}
+}
+
+// The benchmarks are not run (see notRun), but each that the docs name must exist with its flags and its subcommand.
+func TestDocsNameRealBenchmarks(t *testing.T) {
+	pages := manual(t)
+	pages["bench/README.md"] = strings.ReplaceAll(readText(t, repository+"/bench/README.md"), "\\\n>", "")
+	for page, content := range pages {
+		for _, command := range benchmark.FindAllStringSubmatch(content, -1) {
+			source := readText(t, filepath.Join(repository, "bench", command[1], "main.go"))
+			words := strings.Fields(plainWords.Replace(command[2]))
+			for i, word := range words {
+				name, isFlag := strings.CutPrefix(word, "-")
+				isValue := i > 0 && strings.HasPrefix(words[i-1], "-")
+				if (isFlag || !isValue && lowerWord.MatchString(word)) && !strings.Contains(source, strconv.Quote(name)) {
+					t.Errorf("%s: bench/%s takes no %s", filepath.Base(page), command[1], word)
+				}
+			}
+		}
+	}
 }
 
 func TestDocsGoSamplesAreCompiledCode(t *testing.T) {
@@ -128,28 +124,35 @@ func TestDocsSettingsAndJSONAreValid(t *testing.T) {
 		app := config.New(os.Getenv)
 		app.Paths.Config = t.TempDir()
 		err := os.WriteFile(app.Paths.File(), []byte(code), 0o600)
-		if err == nil && !strings.Contains(code, "[mcp_servers") { // that one is a client's file
+		if err == nil {
 			err = app.Load()
 		}
 		if err != nil {
 			t.Errorf("%s: %v", page, err)
 		}
 	})
+	// The samples of input are also used by their pages' scripts.
+	outputs := map[string]any{"research.md": new(research.Report), "memory.md": new([]research.Recollection)}
 	samples(t, "json", func(page, code string) {
-		for decoder := json.NewDecoder(strings.NewReader(code)); decoder.More(); {
-			if err := decoder.Decode(new(any)); err != nil {
-				t.Errorf("%s: %v in:\n%s", page, err, code)
-				return
-			}
+		decoder := json.NewDecoder(strings.NewReader(code))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(cmp.Or[any](outputs[page], new(any))); err != nil || decoder.More() {
+			t.Errorf("%s: %v in:\n%s", page, err, code)
 		}
 	})
 }
 
 func TestDocsLinksLeadSomewhere(t *testing.T) {
+	anchor := strings.NewReplacer(" ", "-", "'", "", ",", "", "`", "")
 	for page, content := range manual(t) {
 		for _, link := range relativeLink.FindAllStringSubmatch(fenced.ReplaceAllString(content, ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", filepath.Base(page), err)
+			} else if link[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(readText(t, target), -1), func(h []string) bool {
+				return anchor.Replace(strings.ToLower(h[1])) == link[2]
+			}) {
+				t.Errorf("%s: %s has no heading #%s", filepath.Base(page), target, link[2])
 			}
 		}
 	}
