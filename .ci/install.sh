@@ -30,6 +30,7 @@ install_tools() {
   fi
 
   conda golangci-lint 'golangci-lint>=2.12'
+  conda actionlint 'actionlint>=1.7'
   conda ollama 'ollama=0.24.0=cpu*'
   conda llama-server 'llama.cpp=9222=cpu*'
 

@@ -54,5 +54,4 @@ start_services() {
   export FORAGE_TEST_POSTGRES='postgres://postgres@127.0.0.1:28543/postgres?sslmode=disable'
 
   export FORAGE_TEST_PYTHON=$tools/python/bin/python
-  export FORAGE_TEST_SHARED=${FORAGE_TEST_SHARED:-$PWD/../shared}
 }
