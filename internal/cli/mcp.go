@@ -19,6 +19,9 @@ command itself: give it "forage" as the command, and "mcp" as the argument.`,
 		Annotations: map[string]string{uses: "models search guard save"},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			o.Version, o.Logger = buildVersion(), c.logger()
+			if isTerminal(c.stdin) {
+				c.note("Waiting for MCP messages on stdin. A client starts this command itself: see `forage mcp --help`. Ctrl-C leaves.")
+			}
 			err := mcpserver.Serve(cmd.Context(), c.app, o, c.stdin, c.stdout)
 			if cmd.Context().Err() != nil {
 				return nil

@@ -183,15 +183,9 @@ func (c *cli) summary(ctx context.Context, report *research.Report) string {
 type seconds time.Duration
 
 func (s *seconds) Set(value string) error {
-	d, err := time.ParseDuration(value)
-	if err != nil {
-		d, err = time.ParseDuration(value + "s")
-	}
-	if err != nil || d < 0 {
-		return errors.New("give a time such as 90s or 5m")
-	}
+	d, err := config.ParseTime(value)
 	*s = seconds(d)
-	return nil
+	return err
 }
 
 func (s *seconds) String() string {

@@ -45,6 +45,7 @@ func (c *cli) root() *cobra.Command {
 		Annotations:   map[string]string{uses: "models search guard save"},
 	}
 	c.researchWith(root)
+	root.Args = refuseOtherProgramsCommands
 	c.sharedFlags(root.PersistentFlags())
 	for _, command := range commands {
 		root.AddCommand(command(c))
@@ -59,6 +60,24 @@ func (c *cli) root() *cobra.Command {
 		help(cmd, args)
 	})
 	return root
+}
+
+// refuseOtherProgramsCommands keeps a command that users know from elsewhere from being searched for as a question.
+func refuseOtherProgramsCommands(_ *cobra.Command, args []string) error {
+	var ours string
+	switch typed := strings.Join(args, " "); {
+	case typed == "version":
+		ours = "--version"
+	case typed == "list", typed == "ls":
+		ours = "history` or `forage models"
+	case typed == "config", typed == "status":
+		ours = "doctor"
+	case len(args) == 2 && args[0] == "pull" && strings.ContainsAny(args[1], ":/"):
+		ours = "models " + typed
+	default:
+		return nil
+	}
+	return usageError("there is no command %q: did you mean `forage %s`? To research the words, use `forage research`", args[0], ours)
 }
 
 // sharedFlags declares the flags that every command accepts.

@@ -35,7 +35,7 @@ func (a *App) Fetcher() (*fetch.Client, error) {
 	return a.fetcher.Get(context.Background(), func() (*fetch.Client, error) {
 		file := a.file.Fetch
 		o := fetch.FromEnv(a.Getenv)
-		o.Timeout = cmp.Or(a.FetchTimeout, time.Duration(file.Timeout))
+		o.Timeout = cmp.Or(a.FetchTimeout, file.Timeout.Duration)
 		o.UserAgent = file.UserAgent
 		o.AllowHosts = slices.Concat(a.Flags.AllowHosts, file.AllowHosts)
 		o.AllowPrivate = a.Flags.AllowPrivate || file.AllowPrivate

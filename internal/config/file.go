@@ -45,7 +45,7 @@ func (a *App) Load() error {
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
-		return fmt.Errorf("%s, line %d: %w; put text in quotes, and a Windows path in single quotes", path, line, bad)
+		return fmt.Errorf("%s, line %d: %s", path, line, explain(bad))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -53,14 +53,44 @@ func (a *App) Load() error {
 	return nil
 }
 
-// duration is a setting such as "15s".
-type duration time.Duration
+// explain words the decoder's complaint for a user. Where a value is of the wrong type, it prints a Go struct.
+func explain(err *toml.DecodeError) string {
+	_, wanted, mismatch := strings.Cut(err.Error(), " of type ")
+	switch {
+	case !mismatch:
+		return err.Error() + "; put text in straight quotes, and a Windows path in single quotes"
+	case wanted == "string":
+		return "this setting takes one text, in quotes"
+	case wanted == "[]string":
+		return `this setting takes a list, such as ["a", "b"]`
+	case wanted == "bool":
+		return "this setting takes true or false, without quotes"
+	case wanted == "float64":
+		return "this setting takes a number, without quotes"
+	case strings.HasPrefix(strings.TrimPrefix(wanted, "u"), "int"):
+		return "this setting takes a whole number, without quotes"
+	}
+	return "this setting takes another kind of value; docs/configuration.md has examples"
+}
 
-func (d *duration) UnmarshalText(value []byte) error {
-	parsed, err := time.ParseDuration(string(value))
-	if err != nil || parsed < 0 {
+// ParseTime reads a setting or a flag such as 90s or 5m. A bare number counts seconds.
+func ParseTime(value string) (time.Duration, error) {
+	d, err := time.ParseDuration(value)
+	if err != nil {
+		d, err = time.ParseDuration(value + "s")
+	}
+	if err != nil || d < 0 {
+		return 0, errors.New("give a time such as 90s or 5m")
+	}
+	return d, nil
+}
+
+// duration is a setting for a time. It is a struct, or the decoder would take a bare number for nanoseconds.
+type duration struct{ time.Duration }
+
+func (d *duration) UnmarshalText(value []byte) (err error) {
+	if d.Duration, err = ParseTime(string(value)); err != nil {
 		return fmt.Errorf("%q is not a time such as \"15s\" or \"2m\"", value)
 	}
-	*d = duration(parsed)
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -50,10 +51,26 @@ func TestFlagBeatsEnvironmentBeatsFile(t *testing.T) {
 	}
 }
 
+func TestABareNumberCountsSeconds(t *testing.T) {
+	for value, want := range map[string]time.Duration{"20": 20 * time.Second, "'20'": 20 * time.Second, "0.5": time.Second / 2, "'2m'": 2 * time.Minute} {
+		if app, err := loadFile(t, "[fetch]\ntimeout = "+value, nil); err != nil || app.file.Fetch.Timeout.Duration != want {
+			t.Errorf("%s: got %v, %v", value, app.file.Fetch.Timeout, err)
+		}
+	}
+}
+
 func TestBadFileIsNamedWithoutItsKeys(t *testing.T) {
 	for content, want := range map[string]string{
 		"[providers.brave]\nkey = 'sesame'\nspeed = 3":   `line 3: there is no setting "providers.brave.speed"`,
 		"[providers.brave]\nkey = 'sesame'\nurl = plain": "line 3",
+		"[fetch]\ntimeout = -3":                          `"15s"`,
+		"[search]\ncount = '2'":                          "line 2: this setting takes a whole number",
+		"[queue]\nlimit = 'many'":                        "line 2: this setting takes a whole number",
+		"[providers.brave]\nrate = '2'":                  "line 2: this setting takes a number",
+		"[fetch]\nallow_hosts = 'wiki'":                  "line 2: this setting takes a list",
+		"[fetch]\nallow_private = 'yes'":                 "line 2: this setting takes true or false",
+		"[providers.brave]\nkey = ['sesame']":            "line 2: this setting takes one text",
+		"search = 'sesame'":                              "line 1: this setting takes another kind",
 		"[fetch]\ntimeout = 'soon'":                      `"15s"`,
 	} {
 		if _, err := loadFile(t, content, nil); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "sesame") {

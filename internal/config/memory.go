@@ -6,7 +6,6 @@ import (
 	"errors"
 	"log/slog"
 	"path/filepath"
-	"time"
 
 	"github.com/forage/forage/internal/jobs"
 	"github.com/forage/forage/internal/lazy"
@@ -84,6 +83,6 @@ func (a *App) Queue(ctx context.Context, logger *slog.Logger) (*jobs.Queue, erro
 		return nil, err
 	}
 	return a.queue.Get(ctx, func() (*jobs.Queue, error) {
-		return jobs.Open(ctx, s, jobs.Options{Limit: int(a.file.Queue.Limit), Lease: time.Duration(a.file.Queue.Lease), Logger: logger})
+		return jobs.Open(ctx, s, jobs.Options{Limit: int(a.file.Queue.Limit), Lease: a.file.Queue.Lease.Duration, Logger: logger})
 	})
 }

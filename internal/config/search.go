@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/forage/forage/internal/lazy"
 	"github.com/forage/forage/search"
@@ -59,7 +58,7 @@ func (a *App) SearchOptions() (search.Options, error) {
 	o, f := search.FromEnv(a.Getenv), a.file.searchFile
 	o.Provider = cmp.Or(a.Flags.Provider, o.Provider, f.Provider)
 	o.Count, o.SnippetChars = f.Search.Count, f.Search.SnippetChars
-	o.Timeout, o.UserAgent = time.Duration(f.Search.Timeout), f.Search.UserAgent
+	o.Timeout, o.UserAgent = f.Search.Timeout.Duration, f.Search.UserAgent
 	o.Language = cmp.Or(a.Flags.Language, f.Search.Language)
 	o.Since = search.Freshness(cmp.Or(a.Flags.Since, f.Search.Since))
 	o.Blocked = slices.Concat(a.Flags.Blocked, f.Search.Blocked)
@@ -81,7 +80,7 @@ func (a *App) SearchOptions() (search.Options, error) {
 		}
 		o.Services[name] = search.Service{
 			Key: cmp.Or(env.Key, p.Key), BaseURL: cmp.Or(env.BaseURL, p.URL),
-			Rate: p.Rate, Burst: p.Burst, UserAgent: p.UserAgent, Timeout: time.Duration(p.Timeout),
+			Rate: p.Rate, Burst: p.Burst, UserAgent: p.UserAgent, Timeout: p.Timeout.Duration,
 		}
 	}
 	return o, nil
