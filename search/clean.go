@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"html"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/forage/forage/internal/text"
@@ -39,17 +37,16 @@ func clean(results []Result) []Result {
 	return kept
 }
 
+const (
+	tagAttributes = `(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*\s*/?>`
+	inlineTags    = `a|abbr|b|big|cite|code|del|em|font|i|img|ins|kbd|mark|s|small|span|strong|sub|sup|time|tt|u|wbr`
+	blockTags     = `article|blockquote|br|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|section|table|tbody|td|th|thead|tr|ul`
+)
+
 // Services do not say whether a snippet is HTML. So only what can be nothing
 // else is taken for markup, and Vec<T>, a<b and ?x&copy=1 stay as they are.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		attributes = `(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*\s*/?>`
-		inline     = `a|abbr|b|big|cite|code|del|em|font|i|img|ins|kbd|mark|s|small|span|strong|sub|sup|time|tt|u|wbr`
-		block      = `article|blockquote|br|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|section|table|tbody|td|th|thead|tr|ul`
-	)
-	return regexp.MustCompile(`(?s)<script\b[^<>]*>[^<]*</script>|<style\b[^<>]*>[^<]*</style>|<!--[^<>]*-->|&#?\w+;` +
-		`|</?(?:` + inline + `)` + attributes + `|(</?(?:` + block + `|script|style|BR)` + attributes + `)`)
-})
+var markup = text.Pattern(`(?s)<script\b[^<>]*>[^<]*</script>|<style\b[^<>]*>[^<]*</style>|<!--[^<>]*-->|&#?\w+;` +
+	`|</?(?:` + inlineTags + `)` + tagAttributes + `|(</?(?:` + blockTags + `|script|style|BR)` + tagAttributes + `)`)
 
 // plain returns s on one line, without tags, entities or emoji.
 func plain(s string) string {
