@@ -22,7 +22,7 @@ import (
 const (
 	defaultLifetime = 5 * time.Minute // of a page that cannot be revalidated: it may be today's news
 	maxLifetime     = 24 * time.Hour
-	cacheVersion    = "1"
+	cacheVersion    = "2" // a new one has pages read again, by the present readers
 )
 
 // entry is a page as the cache holds it.
