@@ -60,6 +60,11 @@ func (c *cli) researchWith(cmd *cobra.Command) {
 		if near := misspelt(cmd, args); near != "" {
 			return usageError("there is no command %q: did you mean %q? To research the words, use `forage research`", args[0], near)
 		}
+		if len(req.From) > 0 {
+			var more []string
+			args, more = splitPaths(args)
+			req.From = append(req.From, more...)
+		}
 		f := c.app.Flags
 		req.Question, req.Sites, req.Blocked, req.Since, req.Language = strings.Join(args, " "), f.Sites, f.Blocked, search.Freshness(f.Since), f.Language
 		if err := cmp.Or(req.Validate(), checkOutput(output)); err != nil {
@@ -100,6 +105,22 @@ func misspelt(cmd *cobra.Command, args []string) string {
 		}
 	}
 	return ""
+}
+
+// splitPaths parts a question from the paths beside it: the shell turns --from *.md into one value and
+// many arguments. An unquoted question that names a file, such as "explain a.md", is left whole.
+func splitPaths(args []string) (question, paths []string) {
+	for _, arg := range args {
+		if _, err := os.Lstat(arg); err == nil {
+			paths = append(paths, arg)
+		} else {
+			question = append(question, arg)
+		}
+	}
+	if len(args) < 2 || len(question) > 1 || len(question) == 1 && question[0] != args[len(args)-1] && !strings.ContainsAny(question[0], " ?？") {
+		return args, nil
+	}
+	return question, paths
 }
 
 // takeSources makes paths absolute, so that the run can be resumed from anywhere, and reads stdin.
