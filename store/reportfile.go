@@ -36,15 +36,13 @@ func fileName(report *research.Report) string {
 // fileSuffix ends the name of a run's file. What comes before it holds no dot.
 func fileSuffix(id string) string { return "." + url.QueryEscape(id) + ".md" }
 
+// saveFile replaces the file of any attempt that was killed before it committed, as a run keeps its date.
 func (s *Store) saveFile(report *research.Report) error {
 	if s.opts.Reports == "" {
 		return nil
 	}
 	path := filepath.Join(s.opts.Reports, fileName(report))
 	err := os.MkdirAll(s.opts.Reports, 0o700)
-	if err == nil {
-		err = s.removeFiles(report.ID) // of an attempt that was killed before it committed
-	}
 	if err == nil {
 		err = os.WriteFile(path, []byte(report.Markdown), 0o600)
 	}

@@ -275,3 +275,16 @@ func BenchmarkRun(b *testing.B) {
 		check(s.Close())
 	}
 }
+
+func TestAReportReplacesTheFileOfAKilledAttempt(t *testing.T) {
+	o := inFolder(t.TempDir())
+	report := answer("run1", "Who keeps lighthouses?", "Keepers do.")
+	killed := o
+	killed.Path += "-killed" // its transaction never reached the real file
+	save(open(t, killed), "", report)
+	report.Markdown = "Nobody does."
+	s := open(t, o)
+	save(s, "", report)
+	same(t, "files", len(must(os.ReadDir(o.Reports))), 1)
+	same(t, "the file", string(must(os.ReadFile(s.ReportPath(report)))), report.Markdown)
+}
