@@ -34,7 +34,7 @@ func (s *Store) Forget(ctx context.Context, owner, id string) (Entry, error) {
 			return entry, fmt.Errorf("clear the cache: %w", err)
 		}
 	}
-	err = s.write(ctx, func(t tx) error { return errors.Join(deleteEntry(t, entry.ID), s.removeFiles(entry.ID)) })
+	err = s.write(ctx, func(t tx) error { return errors.Join(s.deleteEntry(t, entry.ID), s.removeFiles(entry.ID)) })
 	if err != nil {
 		return entry, err
 	}
@@ -44,7 +44,7 @@ func (s *Store) Forget(ctx context.Context, owner, id string) (Entry, error) {
 	return entry, nil
 }
 
-func deleteEntry(t tx, id string) error {
+func (s *Store) deleteEntry(t tx, id string) error {
 	// This waits for a Finish that is under way, so that its links are seen.
 	if err := t.exec(`UPDATE entries SET status = 'cancelled' WHERE id = $1`, id); err != nil {
 		return err
@@ -53,12 +53,23 @@ func deleteEntry(t tx, id string) error {
 	if err != nil {
 		return err
 	}
+	purge := len(items) > 1 && s.beforePurge != ""
+	if purge {
+		if err := t.exec(s.beforePurge); err != nil {
+			return err
+		}
+	}
 	for _, item := range items {
 		unused, err := t.changes(`DELETE FROM items WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM links WHERE item = $1)`, item)
 		if unused {
 			err = t.exec(`DELETE FROM terms WHERE rowid = $1`, item)
 		}
 		if err != nil {
+			return err
+		}
+	}
+	if purge {
+		if err := t.exec(s.afterPurge); err != nil {
 			return err
 		}
 	}

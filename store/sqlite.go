@@ -39,6 +39,10 @@ func sqliteFile(path string, readOnly bool) (*backend, error) {
 		match: `SELECT id FROM terms CROSS JOIN items ON id = terms.rowid
 			WHERE terms MATCH replace($1, ' ', ' OR ') AND owner = $2 AND secrecy <= $3
 			ORDER BY bm25(terms), id DESC LIMIT $4`,
+		// secure-delete seeks each word in each segment of the index. For a run's pages it is
+		// quicker to mark them as deleted and write the index anew, which leaves as little.
+		beforePurge: `INSERT INTO terms (terms, rank) VALUES ('secure-delete', 0)`,
+		afterPurge:  `INSERT INTO terms (terms) VALUES ('optimize'); INSERT INTO terms (terms, rank) VALUES ('secure-delete', 1)`,
 		exists: func() bool {
 			_, err := os.Stat(path)
 			return !errors.Is(err, fs.ErrNotExist)

@@ -288,3 +288,38 @@ func TestAReportReplacesTheFileOfAKilledAttempt(t *testing.T) {
 	same(t, "files", len(must(os.ReadDir(o.Reports))), 1)
 	same(t, "the file", string(must(os.ReadFile(s.ReportPath(report)))), report.Markdown)
 }
+
+func TestForgetLeavesNoWordInTheIndex(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, inFolder(dir))
+	db := must(s.DB(ctx))
+	index := func() (all string) {
+		check(db.QueryRow(`SELECT coalesce(group_concat(hex(block)), '') FROM terms_data WHERE id > 10`).Scan(&all))
+		return all
+	}
+	for run := range 6 {
+		saveRun(s, fmt.Sprint("run", run), "Q", "A", page(fmt.Sprint("a", run), fmt.Sprint("Lighthouse ", run)), page(fmt.Sprint("b", run), "Keepers trim wicks."))
+	}
+	note := must(s.Remember(ctx, "", "Zebras graze."))
+	var codes string
+	check(db.QueryRow(`SELECT group_concat(words, '') FROM terms`).Scan(&codes))
+	held := func() (n int) {
+		for code := range strings.FieldsSeq(codes) {
+			if strings.Contains(index(), fmt.Sprintf("%X", code[2:])) { // it shares its start with the word before
+				n++
+			}
+		}
+		return n
+	}
+	if held() == 0 {
+		t.Fatal("the words were never seen in the index")
+	}
+	for run := range 6 {
+		must(s.Forget(ctx, "", fmt.Sprint("run", run)))
+	}
+	same(t, "the note's words", held(), 2)
+	same(t, "what is kept", recall(s, "zebra"), []string{note})
+	must(s.Forget(ctx, "", note))
+	same(t, "words left", held(), 0)
+	must(db.Exec(`INSERT INTO terms (terms) VALUES ('integrity-check')`))
+}

@@ -67,6 +67,8 @@ type backend struct {
 	types []string // pairs of a placeholder in the schema and its SQL
 	match string   // ranks items: see keywordMatches
 
+	beforePurge, afterPurge string // stand around the removal of many items' terms; they may be empty
+
 	exists     func() bool
 	create     func(context.Context) error
 	version    func(context.Context, *sql.Tx) (int, error)
