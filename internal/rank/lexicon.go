@@ -149,16 +149,6 @@ func (c class) marked(s string) bool {
 	return slices.ContainsFunc(c.marks, func(mark string) bool { return strings.Contains(s, mark) })
 }
 
-// asksOneFact reports whether a name, a figure or a phrase would answer question in full.
-func asksOneFact(question string) bool {
-	if mentions(question, " what are | what were | why | best | better | should | compar| differ| pros | explain | describe | about ") ||
-		mentions(question, " and what | and which | and who | and when | and where | and how ") || strings.Count(question, "?") > 1 {
-		return false
-	}
-	kind := wanted(question)
-	return kind != anything && kind != aDefinition && kind != anExample || kind == anything && mentions(question, " what ") && len(Keywords(question)) >= 4
-}
-
 // asksForNews reports whether question is about the present, so that newer pages are the better ones.
 func asksForNews(question string) bool {
 	return mentions(question, "this week|this month|this year|last week|last month|next week|next month|today|yesterday|recent|latest|newest|current| now ")

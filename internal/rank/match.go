@@ -31,7 +31,7 @@ type match struct {
 func (c *Corpus) match(question string) *match {
 	m := &match{Corpus: c, keywords: Keywords(question), wants: wanted(question), news: asksForNews(question)}
 	m.english = mentions(question, " what | which | who | when | where | why | how | the | is | are | does | of ")
-	m.class, m.narrow, m.identifiers = wantedClass(question), asksOneFact(question), identifiers(question)
+	m.class, m.narrow, m.identifiers = wantedClass(question), AsksOneFact(question), identifiers(question)
 	m.ofTerm = make([]mask, len(c.terms))
 	exact := make([]mask, len(c.terms))
 	for k, keyword := range m.keywords {
