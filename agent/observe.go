@@ -25,7 +25,7 @@ const (
 func (r *run) observe(s *step, c *call, result tool.Result) {
 	chars := r.opts.ResultChars
 	if chars == 0 {
-		if chars = resultChars; r.small() {
+		if chars = resultChars; r.info.Small() {
 			chars = smallResultChars
 		}
 		chars = max(min(chars, r.window/len(s.Calls)), shrunkResultChars)
@@ -119,10 +119,10 @@ func (r *run) list(passages []passage.Passage) string {
 	var sections []string
 	for _, doc := range docs {
 		head := text.Shorten(text.Line(doc.Title), 80)
-		if !doc.Published.IsZero() && !r.small() {
+		if !doc.Published.IsZero() && !r.info.Small() {
 			head += " (" + doc.Published.Format(time.DateOnly) + ")"
 		}
-		if doc.Snippet || !r.small() {
+		if doc.Snippet || !r.info.Small() {
 			head += " " + doc.URL
 		}
 		lines := []string{head}

@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// smallBillions is the size under which a model is not trusted with native tool calls.
-	smallBillions = 3.5
 	// strikes is how many repeats, or broken replies in a row, force the answer.
 	// Turns in which every call fails get one more.
 	strikes = 2
@@ -90,7 +88,7 @@ func (r *run) loop() (err error) {
 	if r.info, err = r.opts.Model.Info(r.ctx); err != nil {
 		return err
 	}
-	r.native = len(r.tools) == 0 || r.info.Tools && !r.small()
+	r.native = len(r.tools) == 0 || r.info.Tools && !r.info.Small()
 	r.window = cmp.Or(r.info.Window, llm.DefaultWindow)
 	if r.parent == nil && len(r.chat.turns) == 0 {
 		event.Emit(r.ctx, event.Event{Kind: event.Model, Text: r.info.Name})
@@ -123,8 +121,6 @@ func (r *run) loop() (err error) {
 	}
 	return r.fallBack()
 }
-
-func (r *run) small() bool { return r.info.Billions > 0 && r.info.Billions < smallBillions }
 
 // limit says why the next turn must be the last, or nothing.
 func (r *run) limit(turns int) string {

@@ -153,7 +153,7 @@ func recheckSentence(report *research.Report, s cite.Sentence, claim judge.Claim
 			}
 		}
 	}
-	quotation := report.Brief || strings.HasPrefix(s.Markdown, "```")
+	quotation := report.Brief || s.Quoted || strings.HasPrefix(s.Markdown, "```")
 	var findings []finding
 	for _, k := range cited {
 		if quotation && hasWords(s.Text) && !strings.Contains(s.Text, "…") && k.holds(s.Text) {

@@ -13,6 +13,17 @@ import (
 // Kept returns the number of sentences that the answer shows.
 func (a Answer) Kept() int { return len(a.Sentences) - a.LeftOut() }
 
+// Written returns how many of the kept sentences a model wrote.
+func (a Answer) Written() int {
+	n := 0
+	for _, s := range a.Sentences {
+		if s.Verdict != Unsupported && !s.Quoted {
+			n++
+		}
+	}
+	return n
+}
+
 // LeftOut returns the number of unsupported sentences.
 func (a Answer) LeftOut() int {
 	n := 0

@@ -19,10 +19,12 @@ const (
 
 // Brief returns the best passages as exact quotations, best first: the answer
 // when there is no model to write one.
-func (d *Dossier) Brief() Answer {
+func (d *Dossier) Brief() Answer { return d.answer(d.quotations()) }
+
+func (d *Dossier) quotations() []Sentence {
 	var sentences []Sentence
 	var quoted []string
-	asked := slices.Compact(slices.Sorted(slices.Values(text.Terms(d.question))))
+	asked := d.asked()
 	size, most := 0, 0
 	shapes := map[*extract.Document]*shape{}
 	for i, p := range d.passages {
@@ -47,13 +49,25 @@ func (d *Dossier) Brief() Answer {
 			lead = "\n\n> "
 		}
 		quoted = append(quoted, words)
-		md, tail := shapes[p.Doc].markdown(words)
-		sentences = append(sentences, Sentence{
-			Text: words, Verdict: Supported, Score: 1, Evidence: []int{i + 1}, Quote: best,
-			Lead: lead, Markdown: strings.ReplaceAll(md, "\n", "\n> "), Tail: tail,
-		})
+		s := shapes[p.Doc].quotation(i, words, best)
+		s.Lead = lead
+		sentences = append(sentences, s)
 	}
-	return d.answer(sentences)
+	return sentences
+}
+
+// quotation returns an excerpt of passage i as a sentence of an answer.
+func (s *shape) quotation(i int, words, best string) Sentence {
+	md, tail := s.markdown(words)
+	return Sentence{
+		Text: words, Verdict: Supported, Score: 1, Evidence: []int{i + 1}, Quote: best, Quoted: true,
+		Markdown: strings.ReplaceAll(md, "\n", "\n> "), Tail: tail,
+	}
+}
+
+// asked returns the distinct terms of the question.
+func (d *Dossier) asked() []string {
+	return slices.Compact(slices.Sorted(slices.Values(text.Terms(d.question))))
 }
 
 // among returns those of terms that others has too.

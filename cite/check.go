@@ -51,7 +51,7 @@ func sentenceOf(claim string, f judge.Finding) Sentence {
 
 // check judges a phrase of the current block.
 func (d *Draft) check(p phrase, header string) *item {
-	claim := judge.Claim{Text: p.text, Question: d.dossier.question, Header: header, Alone: d.block.kind == paragraphBlock, Strict: true}
+	claim := judge.Claim{Text: p.text, Question: d.dossier.question, Header: header, Alone: d.block.kind == paragraphBlock, Strict: true, Small: d.small}
 	for i, e := range d.dossier.evidence {
 		if slices.Contains(p.cites, e.Source) {
 			claim.Cited = append(claim.Cited, i)
@@ -74,7 +74,7 @@ func (d *Draft) check(p phrase, header string) *item {
 	if p.address {
 		f.Verdict, f.Score, f.Reason = judge.Unsupported, 0, "it gives an address that no source has"
 	}
-	it := &item{Sentence: sentenceOf(p.text, f), block: d.block, open: f.Open, alien: f.Foreign}
+	it := &item{Sentence: sentenceOf(p.text, f), block: d.block, open: f.Open, alien: f.Foreign, unjudged: f.Foreign || yesNo || f.Rule == judge.Derived}
 	it.Markdown = p.markdown
 	return it
 }
@@ -144,7 +144,7 @@ func (d *Draft) sentence(raw string) {
 	if it.Verdict == Unsupported && !yesNoPattern().MatchString(p.text) && judge.Plain(p.text, "") {
 		return // it claims nothing: "The sources are [1] and [2]."
 	}
-	d.keep(it)
+	d.admit(it)
 }
 
 // isTitle reports whether words only repeat the title of a source. A short one may be the answer.
@@ -209,7 +209,7 @@ func (d *Draft) row(row []string) {
 	if p := d.join(row, d.table.columns); p.text != "" && !d.repeated(p.text) {
 		it := d.check(p, d.table.words)
 		it.Tail = " |"
-		d.keep(it)
+		d.admit(it)
 	}
 }
 

@@ -47,6 +47,7 @@ type Sentence struct {
 	Markdown string   `json:"markdown,omitempty"` // Text with its emphasis, code or table cells, if it has any
 	Tail     string   `json:"tail,omitempty"`     // the Markdown after its citations: the end of a table row
 	Also     []string `json:"also,omitempty"`     // the words of Evidence[1:] that back it
+	Quoted   bool     `json:"quoted,omitempty"`   // it is a source's own words, which code chose, and no model's
 }
 
 // Answer is checked text with all that it rests on.

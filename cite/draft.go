@@ -17,6 +17,8 @@ type Draft struct {
 	dossier *Dossier
 	items   []*item
 	layout  layout
+	small   bool // the writer is a small model
+	quoting bool // and what it says loosely gives way to quotations
 
 	partial string // the bytes of a character that is still arriving
 	line    []byte // what is left of the current line
@@ -32,6 +34,7 @@ type Draft struct {
 
 	seen       map[string]bool
 	repeats    int
+	strays     int  // sentences in a row by a small model that are not shown
 	references bool // the model is listing its sources
 	declined   bool
 }
@@ -45,6 +48,7 @@ type fence struct {
 const (
 	maxSentence = 2000 // bytes; a longer run is checked as if it ended there
 	maxRepeats  = 3
+	maxStrays   = 3
 )
 
 // Draft begins an answer. Each sentence that passes is emitted on ctx as an
@@ -53,9 +57,10 @@ func (d *Dossier) Draft(ctx context.Context) *Draft {
 	return &Draft{ctx: ctx, dossier: d, seen: map[string]bool{}}
 }
 
-// Done reports that the model has nothing more to say: it is repeating itself,
-// or has begun a list of references. The caller may stop it, and then call [Draft.Cut].
-func (d *Draft) Done() bool { return d.references || d.repeats >= maxRepeats }
+// Done reports that the model has nothing more to say: it is repeating itself, has
+// strayed from the sources, or has begun a list of references. The caller may stop it,
+// and then call [Draft.Cut].
+func (d *Draft) Done() bool { return d.references || d.repeats >= maxRepeats || d.strays >= maxStrays }
 
 // Declined reports that the model wrote that the sources do not say. It may have
 // answered a part of the question all the same: see [Answer.Kept].

@@ -14,6 +14,8 @@ type item struct {
 	block *block
 	open  bool // unclear in a way that a model might settle
 	alien bool // in another language than the evidence
+
+	unjudged bool // unclear because its words cannot be compared
 }
 
 // block is a paragraph, list item, table row or code block.
@@ -32,6 +34,7 @@ const (
 	numberBlock
 	rowBlock
 	fenceBlock
+	quoteBlock
 )
 
 func (b *block) listed() bool { return b != nil && (b.kind == bulletBlock || b.kind == numberBlock) }
@@ -74,7 +77,7 @@ func (l *layout) add(it *item) Sentence {
 		}
 	} else {
 		s.Lead = l.lead(it.block)
-		if l.lost != nil && it.block.kind != rowBlock && it.block.kind != fenceBlock {
+		if l.lost != nil && it.block.kind != rowBlock && it.block.kind != fenceBlock && it.block.kind != quoteBlock {
 			l.bridge(&s)
 		}
 		l.last, l.lost = it, nil
@@ -142,6 +145,8 @@ func (l *layout) lead(b *block) string {
 		lead.WriteString("\n")
 	case b.kind == rowBlock:
 		lead.WriteString("\n\n" + b.table.markdown + "\n" + strings.Repeat("| --- ", b.table.columns) + "|\n")
+	case b.kind == quoteBlock:
+		lead.WriteString("\n\n> ")
 	default:
 		lead.WriteString("\n\n")
 	}

@@ -16,6 +16,7 @@ type Claim struct {
 	Cited    []int  // the passages that the writer named, which win ties
 	Alone    bool   // it is no list item, so if it is only a name or a figure, it answers the question
 	Strict   bool   // the writer saw only this evidence, so half a clause from elsewhere is suspect
+	Small    bool   // the writer is a small model, so one sentence of the evidence must state it
 }
 
 // Verdict is what judging a claim found.
@@ -37,9 +38,8 @@ type Finding struct {
 	Open    bool      // it is unclear for want of understanding, so a model might settle it
 	Foreign bool      // it is in another language than the evidence
 
-	// The rest is for training.
-	Features []float64 // as in FeatureNames
 	Rule     string    // the one that objected
+	Features []float64 // for training, as in FeatureNames
 
 	floor, ceiling Verdict // what the rules allow
 }
@@ -107,7 +107,7 @@ func (m *match) finding() Finding {
 		f.ceiling = Unsupported
 	case o.ceiling == Supported && m.copied():
 		odds, f.floor = max(odds, accept+3), Supported
-	case o.rule == "derived" && o.ceiling == Unclear:
+	case o.rule == Derived && o.ceiling == Unclear:
 		f.floor = Unclear
 	}
 	f.Verdict, f.Score, f.Reason = f.Under(odds, accept, reject), score(odds), o.reason
@@ -123,7 +123,7 @@ func (m *match) finding() Finding {
 			f.Backing = []Backing{{Passage: m.claim.Cited[0]}}
 		}
 	case o.ceiling == Unclear:
-		f.Score, f.Open = max(0.2, min(f.Score, 0.2+f.Score/4)), o.rule == scattered || o.rule == unbackedRule || o.rule == deniedRule
+		f.Score, f.Open = max(0.2, min(f.Score, 0.2+f.Score/4)), o.rule == scattered || o.rule == unbackedRule || o.rule == deniedRule || o.rule == looseRule
 	default:
 		f.Reason, f.Open = "the sources have only some of its words", true
 	}

@@ -38,6 +38,7 @@ type match struct {
 	hits     [][]hit        // for each unit, as Corpus.each numbers them
 	topical  []float64      // for each unit, its share of the words of the question and the header
 	chosen   []int          // the units that together cover the most, best first
+	stated   bool           // the claim is a small model's, and chosen states it
 	scratch  []float64
 }
 
@@ -62,7 +63,12 @@ func (c *Corpus) match(claim Claim) *match {
 	m.findTerms(asked)
 	m.findAcronyms()
 	m.weigh()
-	m.choose()
+	if claim.Small {
+		m.chosen = m.stating()
+	}
+	if m.stated = m.chosen != nil; !m.stated {
+		m.choose()
+	}
 	return m
 }
 

@@ -9,6 +9,9 @@ import (
 
 const pageWords = 500 // so much text is a page, whose date stands apart
 
+// Derived is the rule on a figure that was worked out from the evidence's.
+const Derived = "derived"
+
 // objection is why a claim cannot be called supported, however many of its words are found.
 type objection struct {
 	ceiling      Verdict
@@ -31,7 +34,7 @@ func (m *match) object() objection {
 		return worst
 	}
 	a := m.align()
-	for _, rule := range []func() *objection{a.displaced, m.misunit, m.miscounted, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic, a.rivalled, m.restated, m.deniedClause, m.scattered, m.unbacked} {
+	for _, rule := range []func() *objection{a.displaced, m.misunit, m.miscounted, a.negated, a.reversed, m.apart, a.borrowed, m.offTopic, a.rivalled, m.restated, m.deniedClause, m.scattered, m.unbacked, m.loose} {
 		if o := rule(); o != nil && o.ceiling == Unsupported {
 			return *o
 		} else if o != nil && worst.ceiling == Supported {
@@ -54,7 +57,7 @@ func (m *match) absent(t *term) *objection {
 	case t.figure != nil && t.figure.spelt && t.figure.value < 3 && t.folded != "two" && t.figure.unit == "" && t.folded != "twice":
 		return nil // "first" and "second" often only order a text
 	case t.figure != nil && m.derived(t):
-		return doubt("derived", "%s seems to be worked out from the sources' figures", m.spelling(*t.token))
+		return doubt(Derived, "%s seems to be worked out from the sources' figures", m.spelling(*t.token))
 	case t.figure != nil && t.figure.spelt && t.figure.value < 13 && t.figure.unit == "": // the writer may have counted
 		return doubt("count", "%s", lacks)
 	case t.asked && (t.figure != nil || t.name):
