@@ -63,11 +63,4 @@ func (m budgetedModel) Stream(ctx context.Context, r llm.Request) iter.Seq2[llm.
 }
 
 // cost is the most tokens that a call can take.
-func cost(r llm.Request) int {
-	const template = 48 // what a chat template adds, with a system prompt of its own
-	tokens := template + r.MaxTokens
-	for _, message := range r.Messages {
-		tokens += llm.Tokens(message.Content)
-	}
-	return tokens
-}
+func cost(r llm.Request) int { return llm.PromptTokens(r) + r.MaxTokens }

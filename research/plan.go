@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/forage/forage/event"
+	"github.com/forage/forage/internal/rank"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/llm"
 )
@@ -36,7 +37,11 @@ func (r *run) plan(ctx context.Context) []string {
 		ctx, cancel := r.within(ctx, 0.25)
 		defer cancel()
 		var err error
-		planned, err = r.list(ctx, r.planPrompt(subject, minQueries), "queries", minQueries, maxQueries-1)
+		n := minQueries
+		if rank.AsksOneFact(subject) {
+			n-- // the question itself is one of them
+		}
+		planned, err = r.list(ctx, r.planPrompt(subject, n), "queries", n, maxQueries-1)
 		if planned = varied(subject, withoutEchoes(subject, planned)); len(planned) == 0 && ctx.Err() == nil {
 			event.Warn(ctx, "the model gave no usable plan%s, so the queries come from the question", because(err))
 		}

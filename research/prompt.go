@@ -21,23 +21,26 @@ import (
 type form struct{ order, example string }
 
 const (
-	writerRole     = "Answer from the sources only, keeping close to their words. If they do not answer, say: The sources do not say."
-	exampleSources = `Sources:
-[1] Harbour news
-The new ferry will start on 3 May. It carries 200 cars. The cafe has closed.
+	writerRole = "Answer in the words of the sources. If they do not answer, say: The sources do not say."
+	// The example's answer keeps to its source, and does not turn the question round:
+	// a model that does so puts any name into it.
+	exampleSources = `[1] Harbour news
+Norline will run the new ferry from May. The firm has ordered two boats.
 
 [2] Port guide
-The ferry crossing takes 40 minutes.
+The cafe has closed. The ferry will carry cars.
 
-Question: When does the new ferry start?`
-	exampleAnswer = "The new ferry starts on 3 May."
+Question: Which firm got the ferry route?`
+	exampleAnswer = "Norline will run the new ferry from May."
 )
 
 var (
 	quickForm    = form{"Give the answer", exampleAnswer}
-	standardForm = form{"Give the answer, then the key findings", exampleAnswer + "\n\n- The ferry carries 200 cars.\n- The ferry crossing takes 40 minutes."}
-	findingForm  = form{"Copy the sentences that answer it", "The new ferry will start on 3 May."}
-	sectionForm  = form{"Copy the facts that answer it into one paragraph, adding nothing", "The new ferry will start on 3 May. It carries 200 cars. The ferry crossing takes 40 minutes."}
+	standardForm = form{"Give the answer, then the key findings", exampleAnswer + "\n\n- The firm has ordered two boats.\n- The ferry will carry cars."}
+	// copyForm is standardForm for a small model and an open question: told to explain, it invents.
+	copyForm    = form{"Copy the sentence that answers it, then list the key facts, word for word", standardForm.example}
+	findingForm = form{"Copy the sentences that answer it", exampleAnswer}
+	sectionForm = form{"Copy the facts that answer it into one paragraph, adding nothing", exampleAnswer + " The firm has ordered two boats. The ferry will carry cars."}
 )
 
 func (r *run) today() string { return "Today is " + r.report.Created.Format("2 January 2006") + "." }
@@ -68,11 +71,12 @@ func (r *run) outlinePrompt(notes []string) []llm.Message {
 
 // writePrompt leaves out the example where the user's instruction sets the form.
 func (r *run) writePrompt(t task, evidence string) []llm.Message {
-	actual := fmt.Sprintf("%s\nSources:\n%s\n\n%s\n%s, in %s.", r.today(), strings.TrimSpace(evidence), r.asked(t.question), t.form.order, r.language())
+	actual := fmt.Sprintf("%s\n\n%s\n%s, in %s.", strings.TrimSpace(evidence), r.asked(t.question), t.form.order, r.language())
+	role := r.today() + " " + writerRole
 	if t.instruction != "" {
-		return []llm.Message{{Role: llm.System, Content: writerRole}, {Role: llm.User, Content: actual + " Above all: " + t.instruction}}
+		return []llm.Message{{Role: llm.System, Content: role}, {Role: llm.User, Content: actual + " Above all: " + t.instruction}}
 	}
-	return byExample(writerRole, exampleSources+"\n"+t.form.order+".", t.form.example, actual)
+	return byExample(role, exampleSources+"\n"+t.form.order+".", t.form.example, actual)
 }
 
 // asked puts a question after the one that it follows up. The earlier answer

@@ -106,11 +106,19 @@ type size struct {
 	sources  int
 	evidence int // characters
 	reply    int // tokens
+	shown    int // sentences, up to which a small model's answer is filled with quotations
 	form     form
 }
 
+// A model gets less room for a question that asks for one fact. The rest of the
+// evidence is seldom the answer, takes most of the time, and leads small models astray.
+const (
+	factEvidence = 1600
+	factReply    = 200
+)
+
 var sizes = map[Depth]size{
-	Quick:    {sources: 5, evidence: 2000, reply: 160, form: quickForm},
-	Standard: {sources: 15, evidence: 4000, reply: 400, form: standardForm},
+	Quick:    {sources: 5, evidence: 2000, reply: 160, shown: 1, form: quickForm},
+	Standard: {sources: 15, evidence: 4000, reply: 400, shown: 3, form: standardForm},
 	Deep:     {sources: 10, evidence: 2400, reply: 260, form: sectionForm},
 }

@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/event"
 	"github.com/forage/forage/extract"
+	"github.com/forage/forage/internal/judge"
+	"github.com/forage/forage/internal/rank"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/passage"
@@ -33,6 +36,7 @@ type task struct {
 	passages []passage.Passage // best first
 	form     form
 	reply    int // tokens
+	shown    int // as in size
 	quotes   int // the most that may stand in for a written answer; 0 means a whole brief
 
 	instruction string // the user's
@@ -66,8 +70,11 @@ func (r *run) evidenceChars(s size) int { return cmp.Or(r.req.EvidenceChars, s.e
 // compose selects the evidence on a topic, and writes from it.
 func (r *run) compose(ctx context.Context, t topic, docs []*extract.Document, s size) (outcome, error) {
 	stage(ctx, "select")
+	if r.Model != nil && r.req.Depth != Deep && r.req.Instruction == "" && rank.AsksOneFact(t.question) {
+		s.evidence, s.reply = min(s.evidence, factEvidence), min(s.reply, factReply)
+	}
 	selection := passage.Select(ctx, docs, passage.Query{Question: t.question, Also: t.also, Chars: r.evidenceChars(s), Embedder: r.Embedder})
-	work := task{question: r.req.Question, docs: docs, passages: selection.Passages, form: s.form, reply: s.reply}
+	work := task{question: r.req.Question, docs: docs, passages: selection.Passages, form: s.form, reply: s.reply, shown: s.shown}
 	if !selection.Answers {
 		return work.unanswered(ctx), nil
 	}
@@ -87,8 +94,9 @@ func uncovered(queries []string, evidence []passage.Passage) []string {
 		held = append(held, text.Terms(p.Doc.Title+"\n"+p.Text)...)
 	}
 	return slices.DeleteFunc(queries, func(query string) bool {
-		terms := text.Terms(query)
-		return 2*common(terms, held) > len(terms)
+		words := slices.DeleteFunc(strings.Fields(query), func(word string) bool { return judge.Plain(word, "") }) // such as "reason"
+		terms := text.Terms(strings.Join(words, " "))
+		return len(terms) == 0 || 2*common(terms, held) > len(terms)
 	})
 }
 
@@ -105,8 +113,11 @@ func (r *run) write(ctx context.Context, t task) outcome {
 	}
 	info, _ := r.loaded.wait() // draft meets any error
 	stage(ctx, "write")
+	if t.form == standardForm && info.Small() && !rank.AsksOneFact(t.question) {
+		t.form = copyForm
+	}
 	if t.instruction = r.req.Instruction; t.instruction != "" {
-		t.reply = instructedTokens
+		t.reply, t.shown = instructedTokens, 0
 	}
 	limited, cancel := r.within(ctx, 1)
 	defer cancel()
@@ -125,6 +136,7 @@ func (r *run) write(ctx context.Context, t task) outcome {
 
 	var answer cite.Answer
 	if draft != nil {
+		draft.Fill(t.shown)
 		answer = draft.Answer()
 	}
 	switch {
@@ -132,7 +144,7 @@ func (r *run) write(ctx context.Context, t task) outcome {
 		if err != nil {
 			event.Warn(ctx, "the report ends early: %v", err)
 		}
-		return outcome{Answer: answer, docs: t.docs, answered: true}
+		return outcome{Answer: answer, docs: t.docs, answered: true, brief: answer.Written() == 0}
 	case err != nil:
 		event.Warn(ctx, "the sources are quoted, as the model could not write: %v", err)
 	case draft.Declined() && (info.Billions == 0 || info.Billions >= judgeBillions):
@@ -157,7 +169,8 @@ func (r *run) draft(ctx context.Context, model llm.Model, t task) (*cite.Draft, 
 		if err != nil {
 			return nil, err
 		}
-		if draft, err := stream(ctx, model, request, dossier); !errors.Is(err, llm.ErrTooLong) {
+		writer := cite.Writer{Small: info.Small(), Quote: t.form != findingForm} // a finding is never shown
+		if draft, err := stream(ctx, model, request, func() *cite.Draft { return dossier.DraftBy(ctx, writer) }); !errors.Is(err, llm.ErrTooLong) {
 			return draft, err
 		}
 		window = cost(request) * 2 / 3 // the server counts more tokens than were estimated, or has a smaller window
@@ -193,13 +206,13 @@ func (r *run) fit(t task, window int) (*cite.Dossier, llm.Request, error) {
 }
 
 // stream feeds a reply to a draft, and stops a model that has nothing more to say.
-func stream(ctx context.Context, model llm.Model, request llm.Request, dossier *cite.Dossier) (*cite.Draft, error) {
-	draft := dossier.Draft(ctx)
+func stream(ctx context.Context, model llm.Model, request llm.Request, begin func() *cite.Draft) (*cite.Draft, error) {
+	draft := begin()
 	var first, shown time.Time
 	var tokens int64
 	for chunk, err := range model.Stream(ctx, request) {
 		if chunk.Retract {
-			draft = dossier.Draft(ctx)
+			draft = begin()
 		}
 		draft.Write(chunk.Text)
 		if err != nil || chunk.Cut || draft.Done() {
