@@ -15,9 +15,9 @@ const (
 	ownColour   = "#2da44e"
 	otherColour = "#9aa5b1"
 
-	labelWidth = 150
-	panelWidth = 215
-	barWidth   = 145
+	labelWidth = 240
+	panelWidth = 200
+	barWidth   = 135
 	rowHeight  = 28
 )
 

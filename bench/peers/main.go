@@ -9,7 +9,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -26,17 +25,17 @@ import (
 // reserved is how many answerable RealTime QA questions, the last ones, are kept out of tuning.
 const reserved = 100
 
-// The settings.
+// The settings of a peer.
 const (
-	equalLength = "equal"
-	ownDefaults = "defaults"
+	equalLength = "equal length"
+	ownDefaults = "own length"
 )
 
 type options struct {
 	forage, researcher, deepResearch, judge string // paths
 	ollama, model, embedder                 string
-	setting, only, out, chart               string
-	questions, window, threads              int
+	only, out, chart                        string
+	questions, skip, window, threads        int
 	limit, total                            time.Duration
 }
 
@@ -55,13 +54,13 @@ func main() {
 	flag.StringVar(&o.embedder, "embedder", "all-minilm", "the embedding `model`, for a peer that needs one")
 	flag.IntVar(&o.window, "window", 8192, "the context window of every call, in `tokens`")
 	flag.IntVar(&o.threads, "threads", 0, "the model's threads; 0 leaves them to Ollama")
-	flag.StringVar(&o.setting, "setting", equalLength, "equal, for reports of one length, or defaults, for each system's own")
 	flag.StringVar(&o.only, "only", "", "run only the systems with these `names`, parted by commas")
 	flag.IntVar(&o.questions, "n", 10, "how many questions to run; 0 only reports")
+	flag.IntVar(&o.skip, "skip", 0, "leave the first so many questions to another process; its file can be appended to this one's")
 	flag.DurationVar(&o.limit, "cap", 8*time.Minute, "stop a run after this `time`")
 	flag.DurationVar(&o.total, "for", 24*time.Hour, "begin no question after this `time`")
 	flag.StringVar(&o.out, "out", "peers.jsonl", "the `file` of results")
-	flag.StringVar(&o.chart, "chart", "", "draw the results of -setting in this SVG `file`")
+	flag.StringVar(&o.chart, "chart", "", "draw the results in this SVG `file`")
 	flag.Parse()
 	if err := o.run(context.Background(), flag.Arg(0)); err != nil {
 		log.Fatal(err)
@@ -69,9 +68,6 @@ func main() {
 }
 
 func (o *options) run(ctx context.Context, folder string) error {
-	if o.setting != equalLength && o.setting != ownDefaults {
-		return errors.New("-setting is equal or defaults")
-	}
 	questions, err := dataset.Load[dataset.Question](folder)
 	if err != nil {
 		return err
@@ -89,13 +85,11 @@ func (o *options) run(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	for _, setting := range []string{equalLength, ownDefaults} {
-		printTables(os.Stdout, setting, rows[setting])
-	}
+	printTables(os.Stdout, rows)
 	if o.chart == "" {
 		return nil
 	}
-	return os.WriteFile(o.chart, chart(rows[o.setting]), 0o644)
+	return os.WriteFile(o.chart, chart(rows), 0o644)
 }
 
 // compete adds the missing results, question by question and every system in turn.
@@ -106,29 +100,36 @@ func (o *options) compete(ctx context.Context, questions []dataset.Question, res
 	}
 	defer web.Close()
 	end := time.Now().Add(o.total)
-	for i := 0; i < len(questions) && time.Now().Before(end); i++ {
+	for i := o.skip; i < len(questions) && time.Now().Before(end); i++ {
 		for _, s := range o.systems() {
-			setting := o.setting
-			if s.fixed {
-				setting = ""
+			for _, setting := range o.settings(s) {
+				if slices.ContainsFunc(results, func(r result) bool {
+					return r.System == s.name && r.Setting == setting && r.Question == questions[i].ID
+				}) {
+					continue
+				}
+				r, err := o.try(ctx, s, setting, web, i, &questions[i])
+				if err != nil {
+					return nil, fmt.Errorf("%s: %w", s.name, err)
+				}
+				log.Printf("question %d, %s %s: %.1f s, %d calls %s", i+1, s.name, setting, r.Seconds, len(r.Calls), r.Error)
+				if err := add(o.out, r); err != nil {
+					return nil, err
+				}
+				results = append(results, r)
 			}
-			done := slices.ContainsFunc(results, func(r result) bool {
-				return r.System == s.name && r.Setting == setting && r.Question == questions[i].ID
-			})
-			if done || s.program == "" || o.only != "" && !slices.Contains(strings.Split(o.only, ","), s.name) {
-				continue
-			}
-			r, err := o.try(ctx, s, web, i, &questions[i])
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", s.name, err)
-			}
-			r.Setting = setting
-			log.Printf("question %d, %s: %.1f s, %d calls %s", i+1, s.name, r.Seconds, len(r.Calls), r.Error)
-			if err := add(o.out, r); err != nil {
-				return nil, err
-			}
-			results = append(results, r)
 		}
 	}
 	return results, nil
+}
+
+// settings returns those in which a system is to run.
+func (o *options) settings(s system) []string {
+	switch {
+	case s.program == "" || o.only != "" && !slices.Contains(strings.Split(o.only, ","), s.name):
+		return nil
+	case s.fixed:
+		return []string{""}
+	}
+	return []string{equalLength, ownDefaults}
 }

@@ -23,10 +23,10 @@ See [the keeper's log](http://a/2). It leans. [1, 9]
 - http://a/1`}
 	want := []sentence{
 		{Text: "Skerry"},
-		{"The tower is tall.", []string{"http://a/1"}},
-		{"it is red.", []string{"http://a/2", "http://a/1"}},
-		{"See the keeper's log.", []string{"http://a/2"}},
-		{"It leans.", []string{"http://a/1", ""}},
+		{Text: "The tower is tall.", Cites: []string{"http://a/1"}},
+		{Text: "it is red.", Cites: []string{"http://a/2", "http://a/1"}},
+		{Text: "See the keeper's log.", Cites: []string{"http://a/2"}},
+		{Text: "It leans.", Cites: []string{"http://a/1", ""}},
 	}
 	if got := r.sentences(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
@@ -44,6 +44,13 @@ func TestWindowCentresOnTheMatch(t *testing.T) {
 		if got := window(c.page, "The red tower.", 4); got != c.want {
 			t.Errorf("in %q: got %q, want %q", c.page, got, c.want)
 		}
+	}
+}
+
+func TestPremisesAreWholeSentences(t *testing.T) {
+	got := premises("Gulls nest here. The tower is red. It leans. Boats pass it.\nSeals do too.", "The red tower leans.")
+	if want := []string{"The tower is red.", "Gulls nest here. The tower is red. It leans."}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -72,20 +79,20 @@ func TestSystemsAreComparedOnTheSameQuestions(t *testing.T) {
 	q := &dataset.Question{Answers: []string{"red"}, Pages: []dataset.Page{{Title: "Skerry", Text: "The tower is red."}}}
 	run := func(system, question string, seconds float64, markdown string) scored {
 		s := read(result{
-			System: system, Setting: equalLength, Question: question, Cost: measure.Cost{Seconds: seconds, Capped: markdown == ""},
+			System: system, Setting: map[string]string{"plain baseline": equalLength}[system], Question: question, Cost: measure.Cost{Seconds: seconds, Capped: markdown == ""},
 			Calls: []call{{Prompt: 1200}}, Pages: map[string]int{"a": 0}, report: report{Markdown: markdown, Numbered: map[string]string{"1": "a"}},
 		}, q)
-		s.tally(map[pair]string{{"Skerry. The tower is red.", "Its tower is red."}: "entailment"})
+		s.tally(map[pair]string{{"The tower is red.", "Its tower is red."}: "entailment", {"Skerry. The tower is red.", "Its tower is red."}: "neutral"})
 		return s
 	}
-	rows := (&options{setting: equalLength}).rows(equalLength, []scored{
+	rows := new(options).rows([]scored{
 		run("forage", "1", 10, "Its tower is red [1]. It has no such page [7]. It cites nothing here."),
 		run("forage", "2", 20, "It is blue."),
 		run("plain baseline", "1", 480, ""),
 	})
 	var tables strings.Builder
-	printTables(&tables, equalLength, rows)
-	for _, want := range []string{"| forage | 1 | 10 |", "| forage, every run | 2 | 15 (10–20) |", "| plain baseline | 1 | ≥ 480 |", "| 1 of 1 | 2 of 3 | 1 of 2, 50% (9–91) |"} {
+	printTables(&tables, rows)
+	for _, want := range []string{"| forage | 1 | 10 |", "| forage, every run | 2 | 15 (10–20) |", "| plain baseline, equal length | 1 | ≥ 480 |", "| 1 of 1 | 1 | 2 of 3 | 1 of 2, 50% (9–91) |"} {
 		if !strings.Contains(tables.String(), want) {
 			t.Errorf("no %q in%s", want, &tables)
 		}

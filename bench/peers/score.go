@@ -14,9 +14,6 @@ import (
 	"github.com/forage/forage/bench/internal/dataset"
 )
 
-// premiseWords is how much of a cited page the judge reads.
-const premiseWords = 120
-
 //go:embed judge.py
 var judgeScript string
 
@@ -29,11 +26,15 @@ type row struct {
 type scored struct {
 	result
 	gold    bool
+	ownGold bool   // in what the model wrote
+	short   int    // cited sentences by the model that are too short to judge
+	control []pair // for the first quotation, which the judge ought to pass
 	words   int
 	written int      // sentences by the model
 	cited   [][]pair // for each of those that cites, what it cites; empty if no such page exists
 	// judged and supported count the sentences in cited.
 	judged, supported int
+	controlPassed     bool
 }
 
 // pair is a question to the judge.
@@ -42,9 +43,9 @@ type pair struct {
 	Claim   string `json:"claim"`
 }
 
-// score reads the reports, and returns the rows of each setting. A row of
-// forage comes twice if it has run on questions that the peers have not.
-func (o *options) score(ctx context.Context, questions []dataset.Question, results []result) (map[string][]row, error) {
+// score reads the reports, and returns a row for each system and setting. One
+// of forage comes twice if it has run on questions that the peers have not.
+func (o *options) score(ctx context.Context, questions []dataset.Question, results []result) ([]row, error) {
 	var runs []scored
 	var pairs []pair
 	for _, r := range results {
@@ -53,7 +54,7 @@ func (o *options) score(ctx context.Context, questions []dataset.Question, resul
 			return nil, fmt.Errorf("%s has a result for another model or other data: name a new file with -out", o.out)
 		}
 		run := read(r, &questions[i])
-		runs, pairs = append(runs, run), append(pairs, slices.Concat(run.cited...)...)
+		runs, pairs = append(runs, run), slices.Concat(pairs, slices.Concat(run.cited...), run.control)
 	}
 	labels, err := o.label(ctx, pairs)
 	if err != nil {
@@ -62,31 +63,30 @@ func (o *options) score(ctx context.Context, questions []dataset.Question, resul
 	for i := range runs {
 		runs[i].tally(labels)
 	}
-	return map[string][]row{equalLength: o.rows(equalLength, runs), ownDefaults: o.rows(ownDefaults, runs)}, nil
+	return o.rows(runs), nil
 }
 
 // rows compares the systems on the questions that all of them have run.
-func (o *options) rows(setting string, runs []scored) []row {
+func (o *options) rows(runs []scored) []row {
 	var rows, more []row
-	tried, peers := map[string]int{}, false
-	for _, s := range o.systems() {
-		own := row{system: s.name}
-		for _, run := range runs {
-			if run.System == s.name && (run.Setting == setting || s.fixed) {
-				own.runs = append(own.runs, run)
-				tried[run.Question]++
+	tried := map[string]int{}
+	for _, setting := range []string{"", equalLength, ownDefaults} {
+		for _, s := range o.systems() {
+			own := row{system: strings.TrimSuffix(s.name+", "+setting, ", ")}
+			for _, run := range runs {
+				if run.System == s.name && run.Setting == setting {
+					own.runs = append(own.runs, run)
+					tried[run.Question]++
+				}
+			}
+			if own.runs != nil {
+				rows = append(rows, own)
 			}
 		}
-		if own.runs != nil {
-			rows, peers = append(rows, own), peers || !s.fixed
-		}
-	}
-	if !peers && setting != o.setting {
-		return nil
 	}
 	for i, all := range rows {
 		rows[i].runs = slices.DeleteFunc(slices.Clone(all.runs), func(run scored) bool { return tried[run.Question] < len(rows) })
-		if len(rows[i].runs) < len(all.runs) && setting == o.setting {
+		if len(rows[i].runs) < len(all.runs) {
 			more = append(more, row{all.system + everyRun, all.runs})
 		}
 	}
@@ -97,37 +97,47 @@ const everyRun = ", every run"
 
 func read(r result, q *dataset.Question) scored {
 	run := scored{result: r}
-	for _, s := range r.sentences() {
-		words := len(strings.Fields(s.Text))
-		run.words += words
-		run.gold = run.gold || q.AnsweredBy(s.Text)
-		if r.Quoted || words < minWords {
-			continue
-		}
-		if run.written++; len(s.Cites) == 0 {
-			continue
-		}
-		var pairs []pair
-		for _, url := range s.Cites {
+	pairs := func(claim string, cites []string) (pairs []pair) {
+		for _, url := range cites {
 			if i, ok := r.Pages[url]; ok {
-				pairs = append(pairs, pair{window(q.Pages[i].Title+".\n"+q.Pages[i].Text, s.Text, premiseWords), s.Text})
+				for _, premise := range premises(q.Pages[i].Title+".\n"+q.Pages[i].Text, claim) {
+					pairs = append(pairs, pair{premise, claim})
+				}
 			}
 		}
-		run.cited = append(run.cited, pairs)
+		return pairs
+	}
+	for _, s := range r.sentences() {
+		words, gold := len(strings.Fields(s.Text)), q.AnsweredBy(s.Text)
+		run.words, run.gold, run.ownGold = run.words+words, run.gold || gold, run.ownGold || gold && s.Quote == ""
+		switch {
+		case s.Quote != "":
+			if run.control == nil && len(r.Calls) == 0 {
+				run.control = pairs(s.Quote, s.Cites)
+			}
+		case words < minWords:
+			run.short += min(1, len(s.Cites))
+		default:
+			if run.written++; len(s.Cites) > 0 {
+				run.cited = append(run.cited, pairs(s.Text, s.Cites))
+			}
+		}
 	}
 	return run
 }
 
 // tally counts a sentence as supported if any page that it cites entails it.
 func (s *scored) tally(labels map[pair]string) {
+	entails := func(p pair) bool { return labels[p] == "entailment" }
 	for _, pairs := range s.cited {
 		if slices.ContainsFunc(pairs, func(p pair) bool { return labels[p] == "" }) {
 			continue
 		}
-		if s.judged++; slices.ContainsFunc(pairs, func(p pair) bool { return labels[p] == "entailment" }) {
+		if s.judged++; slices.ContainsFunc(pairs, entails) {
 			s.supported++
 		}
 	}
+	s.controlPassed = slices.ContainsFunc(s.control, entails)
 }
 
 // label has the judge label the pairs that it has not seen. It keeps its labels beside the results.

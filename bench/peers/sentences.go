@@ -14,6 +14,7 @@ const minWords = 4
 type sentence struct {
 	Text  string   `json:"text"`
 	Cites []string `json:"cites,omitempty"` // addresses, which may be made up
+	Quote string   `json:"quote,omitempty"` // if code quoted it from a source, its best part
 }
 
 var (

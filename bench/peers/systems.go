@@ -22,11 +22,11 @@ import (
 	"github.com/forage/forage/research"
 )
 
-// At an equal length, the peers are asked for as many words as a standard report
-// of forage has at most, and every reply ends where that report would be cut.
+// At an equal length, the peers are asked for about as many words as a standard
+// report of forage has. Small models ignore that, so every reply is cut there too.
 const (
-	equalWords  = 150
-	equalTokens = 400
+	equalWords  = 90
+	equalTokens = 130
 )
 
 var (
@@ -67,8 +67,8 @@ func python(environment string) string {
 }
 
 // try runs a system on question i, in a new home folder and with the model loaded.
-func (o *options) try(ctx context.Context, s system, web *frozenweb.Web, i int, q *dataset.Question) (result, error) {
-	r := result{System: s.name, Question: q.ID, Model: o.model, Pages: map[string]int{}}
+func (o *options) try(ctx context.Context, s system, setting string, web *frozenweb.Web, i int, q *dataset.Question) (result, error) {
+	r := result{System: s.name, Setting: setting, Question: q.ID, Model: o.model, Pages: map[string]int{}}
 	for page := range q.Pages {
 		r.Pages[web.PageURL(i, page)] = page
 	}
@@ -79,7 +79,7 @@ func (o *options) try(ctx context.Context, s system, web *frozenweb.Web, i int, 
 	defer os.RemoveAll(home)
 
 	meter, words := &proxy{ollama: "http://" + o.ollama, window: o.window, threads: o.threads}, 0
-	if o.setting == equalLength && !s.fixed {
+	if setting == equalLength {
 		meter.replyTokens, words = equalTokens, equalWords
 	}
 	if err := meter.warm(ctx, o.model); err != nil {
@@ -148,6 +148,9 @@ func forageReport(output []byte) (report, error) {
 			continue
 		}
 		shown := sentence{Text: s.Text}
+		if s.Quoted {
+			shown.Quote = s.Quote
+		}
 		for i := range s.Evidence {
 			url, _, _ := strings.Cut(run.Link(s, i), "#")
 			shown.Cites = append(shown.Cites, url)

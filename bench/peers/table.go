@@ -50,7 +50,7 @@ func (r row) sample(value func(scored) float64) measure.Sample {
 	return slices.DeleteFunc(r.costs(value), func(x float64) bool { return x == 0 })
 }
 
-func printTables(w io.Writer, setting string, rows []row) {
+func printTables(w io.Writer, rows []row) {
 	if len(rows) == 0 {
 		return
 	}
@@ -65,7 +65,7 @@ func printTables(w io.Writer, setting string, rows []row) {
 		line(names...)
 		fmt.Fprintln(w, strings.Repeat("| --- ", len(names))+"|")
 	}
-	fmt.Fprintf(w, "\nSetting: %s. Model: %s. Medians, with the range.\n", setting, rows[0].runs[0].Model)
+	fmt.Fprintf(w, "Model: %s. Medians, with the range.\n", rows[0].runs[0].Model)
 	header("system", "n", "wall time, s", "first output, s", "report begins, s", "calls", "prompt tokens", "output tokens", "peak MB")
 	for _, r := range rows {
 		cost := func(value func(scored) float64) string { return r.atLeast() + r.costs(value).String() }
@@ -76,14 +76,20 @@ func printTables(w io.Writer, setting string, rows []row) {
 			cost(func(s scored) float64 { return total(s.Calls, func(c call) int { return c.Output }) }),
 			r.sample(func(s scored) float64 { return s.PeakMB }))
 	}
-	header("system", "words", "gold answer", "written sentences that cite", "of those, supported (95% interval)", "quoted brief", "stopped or failed")
+	header("system", "words", "gold answer", "in the model's words", "written sentences that cite", "of those, supported (95% interval)", "too short to judge", "only quotations", "stopped or failed")
 	for _, r := range rows {
 		share := func(is func(scored) bool) string { return fmt.Sprintf("%d of %d", r.count(is), len(r.runs)) }
 		line(r.system, r.costs(words),
-			share(func(s scored) bool { return s.gold }),
+			share(func(s scored) bool { return s.gold }), r.count(func(s scored) bool { return s.ownGold }),
 			fmt.Sprintf("%.0f of %.0f", total(r.runs, func(s scored) int { return len(s.cited) }), total(r.runs, func(s scored) int { return s.written })),
 			proportion(total(r.runs, func(s scored) int { return s.supported }), total(r.runs, func(s scored) int { return s.judged })),
+			total(r.runs, func(s scored) int { return s.short }),
 			r.count(func(s scored) bool { return s.Quoted }), r.count(func(s scored) bool { return s.Capped || s.Error != "" }))
+	}
+	for _, r := range rows {
+		if n := r.count(func(s scored) bool { return s.control != nil }); n > 0 {
+			fmt.Fprintf(w, "\nOf the first quotations of %s, the judge passes %d of %d.\n", r.system, r.count(func(s scored) bool { return s.controlPassed }), n)
+		}
 	}
 }
 
