@@ -43,7 +43,7 @@ func (d *Draft) admit(it *item) {
 	case it.Verdict != Supported || opens:
 	case pronounPattern().MatchString(it.Text) && !d.followsOn(it):
 		it.Verdict, it.Score, it.Reason = Unsupported, 0.19, "it refers to something that the report does not say"
-	case d.shows(it.Text) || d.dossier.beside(it.Evidence[0]-1):
+	case d.shows(it.Text) || d.dossier.beside(it.Evidence[0]-1) || !d.ties(it.Text):
 		d.strays++
 		return
 	}
@@ -67,6 +67,15 @@ func (d *Draft) shows(words string) bool {
 	terms := text.Terms(words)
 	return slices.ContainsFunc(d.items, func(it *item) bool {
 		return it.Verdict != Unsupported && 100*len(among(terms, text.Terms(it.Text))) >= 85*len(terms)
+	})
+}
+
+// ties reports whether words go on from the last sentence, or share a word with the question
+// or two with the answer so far. A page may hold several stories under one title.
+func (d *Draft) ties(words string) bool {
+	terms := text.Terms(words)
+	return pronounPattern().MatchString(words) || len(among(d.dossier.asked(), terms)) > 0 || slices.ContainsFunc(d.items, func(it *item) bool {
+		return it.Verdict != Unsupported && len(among(terms, text.Terms(it.Text))) > 1
 	})
 }
 

@@ -17,12 +17,13 @@ const (
 	rival   = "Westway ran the old ferry until it was sold."
 	ordered = "The firm has ordered two boats."
 	bakery  = "A bakery opened beside the station."
+	otters  = "Otters have come back to the river."
 )
 
 // writeSmall returns the answer of a small model, filled to n sentences, and the Markdown of its events.
 func writeSmall(reply string, quote bool, n int) (cite.Answer, string) {
 	var passages []passage.Passage
-	for _, p := range [][3]string{{"a", chosen + " " + ordered, chosen}, {"b", rival + " The council will run the new Skerry pier.", rival}, {"c", bakery, bakery}} {
+	for _, p := range [][3]string{{"a", chosen + " " + ordered + " " + otters, chosen}, {"b", rival + " The council will run the new Skerry pier.", rival}, {"c", bakery, bakery}} {
 		passages = append(passages, passage.Passage{Doc: extract.Plain(p[1], "https://"+p[0]+".test/"), Text: p[1], Best: p[2]})
 	}
 	var streamed strings.Builder
@@ -42,6 +43,7 @@ func TestSmallModelIsHeldToOneSourceSentence(t *testing.T) {
 		spliced:                          "> " + chosen,
 		"Norline.":                       "Norline.\n\n> " + chosen,
 		stated + "\n- " + bakery:         stated, // beside the point
+		stated + "\n- " + otters:         stated, // another story on the page
 		stated + " " + stated[:37] + ".": stated, // said already
 		stated + " It ran the old ferry until it was sold.": stated, // "It" would seem to be Norline
 		"The sources do not say. " + spliced:                "",

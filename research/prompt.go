@@ -21,7 +21,7 @@ import (
 type form struct{ order, example string }
 
 const (
-	writerRole = "Answer in the words of the sources. If they do not answer, say: The sources do not say."
+	writerRole = "%s Answer in %s, keeping to the words of the sources. If they do not answer, say: The sources do not say."
 	// The example's answer keeps to its source, and does not turn the question round:
 	// a model that does so puts any name into it.
 	exampleSources = `[1] Harbour news
@@ -71,8 +71,11 @@ func (r *run) outlinePrompt(notes []string) []llm.Message {
 
 // writePrompt leaves out the example where the user's instruction sets the form.
 func (r *run) writePrompt(t task, evidence string) []llm.Message {
-	actual := fmt.Sprintf("%s\n\n%s\n%s, in %s.", strings.TrimSpace(evidence), r.asked(t.question), t.form.order, r.language())
-	role := r.today() + " " + writerRole
+	role, order := fmt.Sprintf(writerRole, r.today(), r.language()), t.form.order
+	if r.req.Language != "" { // else the order stays as in the example, or a tiny model answers that again
+		order += ", in " + r.language()
+	}
+	actual := fmt.Sprintf("%s\n\n%s\n%s.", strings.TrimSpace(evidence), r.asked(t.question), order)
 	if t.instruction != "" {
 		return []llm.Message{{Role: llm.System, Content: role}, {Role: llm.User, Content: actual + " Above all: " + t.instruction}}
 	}

@@ -38,6 +38,8 @@ func (m *match) states(u int, phrasing float64) (units []int, outside int, ok bo
 			continue
 		case !t.named():
 			plain++
+		case !m.mayBorrow(u, i):
+			return nil, 0, false
 		case m.has(i, u):
 		case u > m.passages[m.units[u].passage].first && m.has(i, u-1):
 			units = []int{u, u - 1}
@@ -47,6 +49,30 @@ func (m *match) states(u int, phrasing float64) (units []int, outside int, ok bo
 		outside++
 	}
 	return units, outside, outside == 0 || inside >= 2*outside && (plain == 0 || outside == 1 && phrasing >= kept)
+}
+
+// mayBorrow reports whether a name or figure is one that a unit could leave to its
+// context: a year, the claim's subject, or more of a name that the unit has.
+func (m *match) mayBorrow(u, i int) bool {
+	if t := m.terms[i]; t.figure != nil {
+		return t.isYear()
+	}
+	joined := func(a, b int) bool {
+		return m.terms[a].named() && m.terms[b].named() && m.terms[b].start-m.terms[a].end == 1
+	}
+	first, last := i, i
+	for first > 0 && joined(first-1, first) {
+		first--
+	}
+	for last+1 < len(m.terms) && joined(last, last+1) {
+		last++
+	}
+	for j := first; j <= last; j++ {
+		if m.holds(u, j) {
+			return true
+		}
+	}
+	return first == 0
 }
 
 // loose objects to a small model's claim that no one sentence states.
