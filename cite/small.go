@@ -94,7 +94,9 @@ func (d *Dossier) beside(i int) bool {
 func (d *Draft) quoteFor(answer string) {
 	from, ok := d.dossier.corpus().Pointed(judge.Claim{Text: answer, Question: d.dossier.question})
 	if !ok || !rank.AsksOneFact(d.dossier.question) {
-		d.Fill(d.Answer().Kept() + 1)
+		if best := d.dossier.quotations(); len(best) > 0 && !d.cites(best[0]) {
+			d.quote(best[0])
+		}
 		return
 	}
 	p := d.dossier.passages[from.Passage]
@@ -107,14 +109,16 @@ func (d *Draft) quoteFor(answer string) {
 	d.quote(shape.quotation(from.Passage, words, best))
 }
 
-// Fill adds quotations to a small model's closed draft, until it shows n sentences
-// or the [Dossier.Brief] has no more. It does nothing unless [Writer.Quote] applies.
+// Fill adds quotations to a small model's closed draft, until it shows n sentences or the
+// [Dossier.Brief] has no more. An answer that is in doubt always gets the brief's first.
+// It does nothing unless [Writer.Quote] applies, or if the model only declined.
 func (d *Draft) Fill(n int) {
-	if !d.quoting || len(d.items) == 0 || d.declined {
+	if !d.quoting || len(d.items) == 0 || d.declined && d.Answer().Kept() == 0 {
 		return
 	}
-	for _, s := range d.dossier.quotations() {
-		if kept := d.Answer().Kept(); kept == 0 || kept < n && !d.cites(s) && !d.dossier.beside(s.Evidence[0]-1) {
+	for i, s := range d.dossier.quotations() {
+		wanted := i == 0 && d.items[0].Verdict != Supported || d.Answer().Kept() < n && !d.dossier.beside(s.Evidence[0]-1)
+		if wanted && !d.cites(s) {
 			d.quote(s)
 		}
 	}

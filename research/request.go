@@ -113,7 +113,7 @@ type size struct {
 // A model gets less room for a question that asks for one fact. The rest of the
 // evidence is seldom the answer, takes most of the time, and leads small models astray.
 const (
-	factEvidence = 1600
+	factEvidence = 1500
 	factReply    = 200
 )
 

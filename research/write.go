@@ -70,7 +70,8 @@ func (r *run) evidenceChars(s size) int { return cmp.Or(r.req.EvidenceChars, s.e
 // compose selects the evidence on a topic, and writes from it.
 func (r *run) compose(ctx context.Context, t topic, docs []*extract.Document, s size) (outcome, error) {
 	stage(ctx, "select")
-	if r.Model != nil && r.req.Depth != Deep && r.req.Instruction == "" && rank.AsksOneFact(t.question) {
+	oneFact := rank.AsksOneFact(t.question)
+	if oneFact && r.Model != nil && r.req.Depth != Deep && r.req.Instruction == "" {
 		s.evidence, s.reply = min(s.evidence, factEvidence), min(s.reply, factReply)
 	}
 	selection := passage.Select(ctx, docs, passage.Query{Question: t.question, Also: t.also, Chars: r.evidenceChars(s), Embedder: r.Embedder})
@@ -80,7 +81,8 @@ func (r *run) compose(ctx context.Context, t topic, docs []*extract.Document, s 
 	}
 	preview(ctx, selection.Passages)
 	found := r.write(ctx, work)
-	if found.answered && r.FastModel != nil {
+	// A small model's queries for one fact are guesses at it, and no part of the question.
+	if info, _ := r.loaded.wait(); found.answered && r.FastModel != nil && (!oneFact || !info.Small()) {
 		found.unanswered = uncovered(selection.Missed, selection.Passages)
 	}
 	return found, nil

@@ -108,20 +108,24 @@ func (c *Corpus) Pointed(claim Claim) (b Backing, ok bool) {
 }
 
 // added returns the names and figures that the claim takes from the evidence and
-// not from the question, or if there are none, its other such words if they are few.
+// not from the question, or if there are none, its other such words if they are few
+// and outnumber those that it made up.
 func (m *match) added() []int {
 	const few = 3
 	var names, words []int
+	unfound := 0
 	for i, t := range m.terms {
 		switch {
-		case t.asked || t.found == 0:
+		case t.asked || isCaptionWord(t.token) && !t.name:
+		case t.found == 0:
+			unfound++
 		case t.named():
 			names = append(names, i)
-		case !isCaptionWord(t.token):
+		default:
 			words = append(words, i)
 		}
 	}
-	if names != nil || len(words) > few {
+	if names != nil || len(words) > few || unfound >= len(words) {
 		return names
 	}
 	return words
