@@ -137,6 +137,7 @@ func (s *scored) tally(labels map[pair]string) {
 			s.supported++
 		}
 	}
+	s.control = slices.DeleteFunc(s.control, func(p pair) bool { return labels[p] == "" })
 	s.controlPassed = slices.ContainsFunc(s.control, entails)
 }
 

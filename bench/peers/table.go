@@ -87,7 +87,7 @@ func printTables(w io.Writer, rows []row) {
 			r.count(func(s scored) bool { return s.Quoted }), r.count(func(s scored) bool { return s.Capped || s.Error != "" }))
 	}
 	for _, r := range rows {
-		if n := r.count(func(s scored) bool { return s.control != nil }); n > 0 {
+		if n := r.count(func(s scored) bool { return len(s.control) > 0 }); n > 0 {
 			fmt.Fprintf(w, "\nOf the first quotations of %s, the judge passes %d of %d.\n", r.system, r.count(func(s scored) bool { return s.controlPassed }), n)
 		}
 	}
