@@ -79,13 +79,10 @@ func (d *Draft) check(p phrase, header string) *item {
 	return it
 }
 
-// joinPattern matches what sets two statements side by side.
-var joinPattern = text.Pattern(`(?i)[;；，和而]| (?:and|but|while|whereas|than|und|aber|et|mais|y|pero|e|и|но) `)
-
 // stitched reports whether one statement takes its words from several sources.
 // That is how a small model answers what none of them does.
 func (d *Draft) stitched(words string, backing []judge.Backing) bool {
-	return !joinPattern().MatchString(words) && slices.ContainsFunc(backing, func(b judge.Backing) bool {
+	return !judge.Compound(words) && slices.ContainsFunc(backing, func(b judge.Backing) bool {
 		return d.dossier.evidence[b.Passage].Source != d.dossier.evidence[backing[0].Passage].Source
 	})
 }

@@ -36,6 +36,12 @@ func (d *Draft) admit(it *item) {
 		d.keep(it)
 		return
 	}
+	if len(d.items) == 0 && it.Verdict == Supported && !rank.AsksOneFact(d.dossier.question) {
+		// Told to copy, the model may begin with a sentence that is true and no answer.
+		if best := d.dossier.quotations(); len(best) > 0 && !it.restsOn(best[0]) {
+			d.quote(best[0])
+		}
+	}
 	opens, bare := len(d.items) == 0, len(text.Terms(it.Text)) <= 3 && strings.Count(it.Text, " ") < 3
 	switch {
 	case it.Verdict == Unclear && !it.unjudged && (!opens || !bare):
@@ -126,9 +132,11 @@ func (d *Draft) Fill(n int) {
 
 // cites reports whether a kept sentence rests on the best part of a quotation.
 func (d *Draft) cites(s Sentence) bool {
-	return d.shows(s.Quote) || slices.ContainsFunc(d.items, func(it *item) bool {
-		return it.Verdict == Supported && it.Evidence[0] == s.Evidence[0] && (it.Quoted || strings.Contains(s.Quote, it.Quote) || strings.Contains(it.Quote, s.Quote))
-	})
+	return d.shows(s.Quote) || slices.ContainsFunc(d.items, func(it *item) bool { return it.restsOn(s) })
+}
+
+func (it *item) restsOn(s Sentence) bool {
+	return it.Verdict == Supported && it.Evidence[0] == s.Evidence[0] && (it.Quoted || strings.Contains(s.Quote, it.Quote) || strings.Contains(it.Quote, s.Quote))
 }
 
 func (d *Draft) quote(s Sentence) { d.keep(&item{Sentence: s, block: &block{kind: quoteBlock}}) }

@@ -54,3 +54,15 @@ func TestRewordedQuestionIsNotListedAsUnanswered(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestOpenQuestionBeginsWithTheBestPassage(t *testing.T) {
+	const why, aside = "The Harwick tram line closed because buses were cheaper.", "The tram depot is now a market."
+	for reply, want := range map[string]string{why: why, aside: "> " + why} {
+		parts := newWeb(why + " " + aside).parts(t)
+		model := llmtest.Script(plan, reply)
+		model.About.Billions, parts.Model = 1.7, model
+		if body := mustRun(t, parts, Request{Question: "Why was the Harwick tram line closed?"}).Body(); !strings.HasPrefix(body, want) {
+			t.Errorf("%q gave %q", reply, body)
+		}
+	}
+}

@@ -139,5 +139,12 @@ func (m *match) denies(u int, terms []int) bool {
 	return m.lacking(denied) >= 2
 }
 
+// Compound reports whether s sets two statements side by side.
+func Compound(s string) bool {
+	return strings.ContainsAny(s, ";；，和而") || slices.ContainsFunc(tokenize(nil, s, 0, len(s)), func(t token) bool {
+		return joins(&t) && !strings.HasPrefix(t.folded, "who") && t.folded != "which" || t.folded == "than"
+	})
+}
+
 func subordinates(t *token) bool { return t.subordinator }
 func joins(t *token) bool        { return t.subordinator || t.coordinator }
