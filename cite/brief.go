@@ -21,7 +21,7 @@ const (
 // when there is no model to write one.
 func (d *Dossier) Brief() Answer { return d.answer(d.quotations()) }
 
-func (d *Dossier) quotations() []Sentence {
+func (d *Dossier) chooseQuotations() []Sentence {
 	var sentences []Sentence
 	var quoted []string
 	asked := d.asked()

@@ -24,8 +24,9 @@ type Dossier struct {
 	evidence []Evidence          // one for each passage
 
 	// These wait until they are needed, as a caller may try several dossiers for size.
-	sources func() []Source
-	corpus  func() *judge.Corpus
+	sources    func() []Source
+	corpus     func() *judge.Corpus
+	quotations func() []Sentence
 }
 
 // NewDossier gathers the passages, best first, that were selected from docs.
@@ -63,6 +64,7 @@ func NewDossier(question string, docs []*extract.Document, passages []passage.Pa
 		}
 		return judge.NewCorpus(list)
 	})
+	d.quotations = sync.OnceValue(d.chooseQuotations)
 	return d
 }
 

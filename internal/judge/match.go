@@ -205,10 +205,12 @@ func (m *match) cover(units ...int) float64 {
 
 // has reports whether any of the units, or their titles, has a term.
 func (m *match) has(term int, units ...int) bool {
-	is := func(h hit) bool { return h.term == term }
-	return slices.ContainsFunc(units, func(u int) bool {
-		return slices.ContainsFunc(m.hits[u], is) || slices.ContainsFunc(m.hits[m.about(u)], is)
-	})
+	return slices.ContainsFunc(units, func(u int) bool { return m.holds(u, term) || m.holds(m.about(u), term) })
+}
+
+// holds reports whether a unit has a term, its title aside.
+func (m *match) holds(u, term int) bool {
+	return slices.ContainsFunc(m.hits[u], func(h hit) bool { return h.term == term })
 }
 
 // choose picks up to four units greedily. Near ties go to the unit that shares

@@ -1,7 +1,5 @@
 package judge
 
-import "slices"
-
 // A small model builds wrong sentences out of the right words, taken from here and
 // there. So what it writes counts only if one sentence of the evidence states it.
 
@@ -132,8 +130,3 @@ func (m *match) added() []int {
 }
 
 func (t *term) named() bool { return t.name || t.maybe || t.figure != nil }
-
-// holds reports whether a unit has a term, its title aside.
-func (m *match) holds(u, term int) bool {
-	return slices.ContainsFunc(m.hits[u], func(h hit) bool { return h.term == term })
-}
