@@ -2,7 +2,6 @@ package cite
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -31,7 +30,8 @@ type Draft struct {
 
 	block    *block
 	captions []*caption
-	leadIn   string   // the words that introduce the current list
+	leadIn   string // the words that introduce the current list
+	waiting  *waitingLead
 	header   []string // a row that may turn out to be a table's header
 	table    *table
 	fence    *fence
@@ -44,11 +44,6 @@ type Draft struct {
 	declined   bool
 	missing    string
 	earlier    [][]string // the terms of each sentence of the answer's earlier parts
-}
-
-type fence struct {
-	markdown.Fence
-	lines []string
 }
 
 const (
@@ -249,10 +244,6 @@ func (d *Draft) open(b *block) {
 	b.captions, d.block = d.captions, b
 }
 
-func (d *Draft) closeCaptions(level int) {
-	d.captions = slices.DeleteFunc(slices.Clone(d.captions), func(c *caption) bool { return c.level >= level })
-}
-
 func (d *Draft) endLine() {
 	line, begun := string(d.line), d.begun
 	d.line = d.line[:0]
@@ -316,50 +307,4 @@ func (d *Draft) structure(line string) bool {
 		return false
 	}
 	return true
-}
-
-// citesStatement reports whether a line gives a source's number and then what that source says, not its title or address.
-func (d *Dossier) citesStatement(line string) bool {
-	const fewestWords = 8
-	rest := strings.TrimSpace(strings.TrimPrefix(line, labelPattern().FindString(line)))
-	_, named := d.cutLabel(line)
-	return labelPattern().MatchString(line) && !named && !strings.Contains(rest, "://") && endsSentence(rest) &&
-		len(strings.Fields(rest)) >= fewestWords && !d.isTitle(rest)
-}
-
-// cutLabel returns a line without the label of a source that it repeats.
-func (d *Dossier) cutLabel(line string) (string, bool) {
-	marker := labelPattern().FindString(line)
-	if marker == "" {
-		return line, false
-	}
-	rest := strings.TrimSpace(line[len(marker):])
-	for _, p := range d.passages {
-		for _, name := range []string{label(p.Doc), text.Line(p.Doc.Title), published(p.Doc)} {
-			after, ok := strings.CutPrefix(strings.TrimLeft(rest, `*"`), name)
-			after = strings.TrimLeft(after, `*"`)
-			if ok && name != "" && (after == "" || after == "." || strings.HasSuffix(name, ")") || strings.HasPrefix(after, ":") || strings.HasPrefix(after, " - ")) {
-				return marker[strings.IndexByte(marker, '['):strings.IndexByte(marker, ']')+1] + strings.TrimLeft(after, ":.- "), true
-			}
-		}
-	}
-	return line, false
-}
-
-// cells cuts a table row at the bars that are not escaped or in code.
-func cells(line string) []string {
-	line = strings.TrimPrefix(strings.TrimSpace(line), "|")
-	var list []string
-	start, code := 0, false
-	for i := range len(line) {
-		if line[i] == '`' {
-			code = !code
-		} else if line[i] == '|' && !code && (i == 0 || line[i-1] != '\\') {
-			list, start = append(list, line[start:i]), i+1
-		}
-	}
-	if start < len(line) {
-		list = append(list, line[start:])
-	}
-	return list
 }

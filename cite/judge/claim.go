@@ -70,6 +70,20 @@ func (s *search) hypothesis() string {
 var connectivePattern = text.Pattern(`^(?:Additionally|Also|However|Similarly|Likewise|Furthermore|Moreover|Meanwhile|Finally|Lastly|First(?:ly)?|Second(?:ly)?|Then|Next|` +
 	`Therefore|Thus|Overall|In addition|In contrast|In short|In summary|For example|For instance|On the other hand), `)
 
+// clausePattern matches a conjunction, and the start of a clause that has a subject of its own.
+var clausePattern = text.Pattern(`(?:[,;] (?:and|but|while|whereas) |; )(an? |the |\p{Lu})`)
+
+// clauses returns the two statements that a claim is made of, or nil if it is one.
+func (c Claim) clauses() []Claim {
+	m := clausePattern().FindStringSubmatchIndex(c.Text)
+	if m == nil {
+		return nil
+	}
+	first, second := c, c
+	first.Text, second.Text, second.Before = c.Text[:m[0]], c.Text[m[2]:], c.Text[:m[0]]
+	return []Claim{first, second}
+}
+
 // cells returns a claim for each cell of a table row, or nil if the claim is no row.
 func (c Claim) cells() (parts []Claim) {
 	if !strings.Contains(c.Text, cellBreak) {

@@ -23,33 +23,52 @@ const (
 	sureContradiction = 0.95
 )
 
-// read judges a claim by the places that its words lead to. Words may lead to a like passage
-// first, so the next ones are read too, each by itself. One of several may pass by chance, so it must be sure.
+// read judges a claim by the places that its words lead to. Those of the best passage are read first: another may
+// only have a word that this one puts differently, and would mislead both the checker and the reader.
 func (j *Judge) read(ctx context.Context, s *search) Finding {
-	f := j.readFrom(ctx, s, s.ranked[0])
-	if f.Verdict == Supported || f.Vetoed || f.Contradicted || j.checker(s.isEnglish(premise{places: s.ranked[:1]})) == nil {
+	places := s.gather(s.ranked[0])
+	if j.checker(s.isEnglish(premise{places: places})) == nil {
+		return j.readPlaces(ctx, s, places)
+	}
+	if own := inFirstPassage(places); len(own) < len(places) && s.cover(own...) >= bearsCover {
+		if f := j.readPlaces(ctx, s, own); f.Verdict == Supported {
+			return f
+		}
+	}
+	f := j.readPlaces(ctx, s, places)
+	if f.Verdict == Unsupported && !f.Vetoed && (f.Contradicted || s.cover(places[0]) >= closeCover) {
+		f = j.reconsider(ctx, s, f)
+	}
+	if clauses := s.claim.clauses(); f.stitched && clauses != nil {
+		if each := j.checkAll(ctx, clauses, s.corpora); each.Verdict == Supported {
+			return each
+		}
+	}
+	if f.Verdict == Supported && len(f.Backing) == 1 || f.Vetoed && !f.stitched || f.Contradicted {
 		return f
 	}
+	return j.readRunnersUp(ctx, s, f)
+}
+
+// readRunnersUp reads the next passages, each by itself, since words may lead to a like passage first. One of
+// several may pass by chance, so the checker must be sure. It returns the finding f if none does better.
+func (j *Judge) readRunnersUp(ctx context.Context, s *search, f Finding) Finding {
 	for _, other := range s.runnersUp() {
-		p := s.premise(premiseBytes, slices.DeleteFunc(s.gather(other), func(p *place) bool { return p.passage != other.passage })...)
+		p := s.premise(premiseBytes, inFirstPassage(s.gather(other))...)
 		readings := j.ask(ctx, s, p)
 		if readings == nil || readings[0].Entailed < sureEntailment {
 			continue
 		}
-		second := s.decide(p, readings[0], readings[0])
-		if second.Verdict == Supported {
-			second = s.under(second, p, j.vetoByRival(ctx, s, readings[0]))
-		}
-		if second.Score > f.Score {
+		if second := j.decide(ctx, s, p, readings[0], readings[0]); second.Verdict == Supported || second.Score > f.Score {
 			return second
 		}
 	}
 	return f
 }
 
-// readFrom judges a claim by one place, and those that complete it.
-func (j *Judge) readFrom(ctx context.Context, s *search, first *place) Finding {
-	p := s.premise(premiseBytes, s.gather(first)...)
+// readPlaces judges a claim by some places together.
+func (j *Judge) readPlaces(ctx context.Context, s *search, places []*place) Finding {
+	p := s.premise(premiseBytes, places...)
 	if v := s.veto(p); v != nil && v.against != nil { // no reading could save it
 		return s.unread(p)
 	}
@@ -66,14 +85,16 @@ func (j *Judge) readFrom(ctx context.Context, s *search, first *place) Finding {
 			}
 		}
 	}
+	return j.decide(ctx, s, p, whole, alone)
+}
+
+// decide is like [search.decide], but a supported claim must also beat its rivals.
+func (j *Judge) decide(ctx context.Context, s *search, p premise, whole, alone llm.Entailment) Finding {
 	f := s.decide(p, whole, alone)
-	switch {
-	case f.Verdict == Supported:
-		return s.under(f, p, j.vetoByRival(ctx, s, likelier(whole, alone)))
-	case f.Verdict == Unsupported && !f.Vetoed && (f.Contradicted || s.cover(p.places[0]) >= closeCover):
-		return j.reconsider(ctx, s, f)
+	if f.Verdict != Supported {
+		return f
 	}
-	return f
+	return s.under(f, p, j.vetoByRival(ctx, s, likelier(whole, alone)))
 }
 
 // reconsider reads the nearest sentences one by one before a claim that is close to them is left out.
@@ -126,7 +147,10 @@ func (s *search) decide(p premise, whole, alone llm.Entailment) Finding {
 		return f
 	}
 	// These only withhold support. Raised earlier, they would keep a true claim from its second reading.
-	return s.under(f, p, cmp.Or(s.vetoStitch(p), s.vetoIdentifier("its source does not have %q", p.spells)))
+	stitch := cmp.Or(s.vetoStitchedDate(p), s.vetoStitchedSubject(p))
+	f = s.under(f, p, cmp.Or(stitch, s.vetoIdentifier("its source does not have %q", p.spells)))
+	f.stitched = stitch != nil
+	return f
 }
 
 // unread judges a claim that no checker has read. Words alone cannot confirm it.

@@ -8,13 +8,10 @@
 package judge
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
 
-	"github.com/forage/forage/event"
-	"github.com/forage/forage/internal/problem"
 	"github.com/forage/forage/llm"
 )
 
@@ -41,6 +38,8 @@ type Finding struct {
 	Derived      bool      // its figure is the sum, difference or ratio of two in the sources
 
 	Features []float64 // what the score was made from, as in FeatureNames; nil if the English checker did not decide
+
+	stitched bool // it is unclear only because it joins pages that do not belong together
 }
 
 // Backing is the words of a passage that back a claim.
@@ -54,10 +53,15 @@ type Backing struct {
 type Judge struct {
 	checkers llm.Checkers
 	warned   sync.Map
+
+	mu       sync.Mutex
+	readings map[llm.Pair]llm.Entailment // the latest, as the checks of a claim or a table's row come back to the same pairs
 }
 
 // New returns a Judge. It warns once of a checker that it needs and lacks, or that fails, and goes on without it.
-func New(checkers llm.Checkers) *Judge { return &Judge{checkers: checkers} }
+func New(checkers llm.Checkers) *Judge {
+	return &Judge{checkers: checkers, readings: map[llm.Pair]llm.Entailment{}}
+}
 
 // Check judges a claim against one or more sources.
 func (j *Judge) Check(ctx context.Context, claim Claim, corpora ...*Corpus) Finding {
@@ -73,7 +77,7 @@ func (j *Judge) Check(ctx context.Context, claim Claim, corpora ...*Corpus) Find
 	}
 	var f Finding
 	if len(s.ranked) > 0 && !s.differs(s.ranked[0].passage) {
-		f = j.read(ctx, s)
+		f = j.requote(ctx, s, j.read(ctx, s))
 	}
 	if f.Verdict != Supported && !f.Contradicted {
 		if far, ok := j.scan(ctx, s); ok && (f.Verdict == "" || far.Score > f.Score) {
@@ -114,57 +118,4 @@ func (j *Judge) checkAll(ctx context.Context, parts []Claim, corpora []*Corpus) 
 		all.Backing = backing
 	}
 	return all
-}
-
-func (j *Judge) checker(english bool) llm.Checker {
-	if english {
-		return j.checkers.English
-	}
-	return j.checkers.Multilingual
-}
-
-// ask has the checker for the claim and the place read premises. It returns nil if that checker is missing or fails.
-func (j *Judge) ask(ctx context.Context, s *search, premises ...premise) []llm.Entailment {
-	english := s.isEnglish(premises[0])
-	checker, missing := j.checker(english), errNoChecker
-	if !english {
-		missing = errNoMultilingualChecker
-	}
-	if checker == nil {
-		j.warn(ctx, "%v", missing)
-		return nil
-	}
-	pairs := make([]llm.Pair, len(premises))
-	for i, p := range premises {
-		pairs[i] = llm.Pair{Passage: p.text, Claim: s.hypothesis()}
-		if !english {
-			pairs[i] = llm.Pair{Passage: inDigits(p.text, cmp.Or(p.places[0].language, s.language)), Claim: inDigits(pairs[i].Claim, s.language)}
-		}
-	}
-	readings, err := checker.Entail(ctx, pairs)
-	if err != nil && ctx.Err() == nil {
-		j.warn(ctx, "the checker failed, so only copied sentences count as supported: %v", err)
-	}
-	if err != nil || len(readings) != len(pairs) {
-		return nil
-	}
-	return readings
-}
-
-var (
-	errNoChecker = problem.New(problem.NoChecker,
-		"only copied sentences can be confirmed without the checker; get it with `forage models pull checker`")
-	errNoMultilingualChecker = problem.New(problem.NoMultilingualChecker,
-		"only copied sentences can be confirmed in this language; get its checker with `forage models pull checker-multilingual`")
-)
-
-func (j *Judge) warn(ctx context.Context, format string, err error) {
-	if _, done := j.warned.LoadOrStore(err.Error(), true); !done {
-		event.Warn(ctx, format, err)
-	}
-}
-
-// isEnglish reports whether the claim and the places are all English, or show no other language.
-func (s *search) isEnglish(p premise) bool {
-	return cmp.Or(s.language, english) == english && !slices.ContainsFunc(p.places, func(p *place) bool { return cmp.Or(p.language, english) != english })
 }

@@ -206,13 +206,20 @@ func (s *search) phrasing(tokens []token) float64 {
 
 // cover returns the share of the claim's terms that the places have between them.
 func (s *search) cover(places ...*place) float64 {
+	best := make([]float64, len(s.terms))
+	for _, p := range places {
+		for i, credit := range p.credits {
+			best[i] = max(best[i], credit)
+		}
+	}
+	return s.share(best)
+}
+
+// share returns the share of the claim's terms that some credits amount to.
+func (s *search) share(credits []float64) float64 {
 	sum := 0.0
 	for i, t := range s.terms {
-		best := 0.0
-		for _, p := range places {
-			best = max(best, p.credits[i])
-		}
-		sum += best * t.weight
+		sum += credits[i] * t.weight
 	}
 	return sum / max(s.total, 1e-9)
 }
@@ -243,6 +250,11 @@ func (s *search) gather(first *place) []*place {
 		places = append(places, next)
 	}
 	return places
+}
+
+// inFirstPassage returns the places that are in the passage of the first.
+func inFirstPassage(places []*place) []*place {
+	return slices.DeleteFunc(slices.Clone(places), func(p *place) bool { return p.passage != places[0].passage })
 }
 
 // runnersUp returns the best place of each of the next passages that match the claim nearly as well as the first.
