@@ -17,6 +17,7 @@ const (
 )
 
 // leastEntailed is the checker's probability under which no words can make a claim supported.
+// Between that and a half, the source must have most of the claim's words.
 const leastEntailed = 0.15
 
 // FeatureNames returns what the logistic model sees, in order.
@@ -48,7 +49,7 @@ func Score(features, weights []float64) float64 {
 		sum += weights[i] * x
 	}
 	score := 1 / (1 + math.Exp(-sum))
-	if features[1] < logOdds(leastEntailed) {
+	if entailed, cover := features[1], features[3]; entailed < logOdds(leastEntailed) || entailed < logOdds(supportedScore) && cover < unreadCover {
 		return min(score, unclearCeiling)
 	}
 	return score
