@@ -7,7 +7,6 @@ import (
 
 	"github.com/forage/forage/cite"
 	"github.com/forage/forage/extract"
-	"github.com/forage/forage/extract/scholar"
 	"github.com/forage/forage/llm"
 	"github.com/forage/forage/llm/llmtest"
 	"github.com/forage/forage/passage"
@@ -36,8 +35,8 @@ func TestAPronounIsCheckedWithTheSentenceBeforeIt(t *testing.T) {
 }
 
 func TestAShortItemIsCheckedWithItsLeadIn(t *testing.T) {
-	doc := extract.Plain("The ferry calls at Skarvik. Dunmore has a castle.", "https://a.test/")
-	sentences := checked(t, llmtest.WordCheckers(), "", "The ferry calls at:\n- Skarvik\n- Dunmore", doc)
+	ferry, castle := extract.Plain("The ferry calls at Skarvik.", "https://a.test/"), extract.Plain("Dunmore has a castle.", "https://b.test/")
+	sentences := checked(t, llmtest.WordCheckers(), "", "The ferry calls at:\n- Skarvik\n- Dunmore", ferry, castle)
 	if n := len(sentences); sentences[n-2].Verdict != cite.Supported || sentences[n-1].Verdict == cite.Supported {
 		t.Errorf("got %+v", sentences)
 	}
@@ -45,7 +44,7 @@ func TestAShortItemIsCheckedWithItsLeadIn(t *testing.T) {
 
 func TestARetractionOnlyLowersAVerdict(t *testing.T) {
 	doc := extract.Plain(opened, "https://a.test/")
-	doc.Paper = &scholar.Paper{Retracted: true}
+	doc.Paper = &extract.Paper{Retracted: true}
 	sentences := checked(t, llmtest.WordCheckers(), "", opened+" The Orla Bridge opened in 1999.", doc)
 	if sentences[0].Verdict != cite.Unclear || sentences[0].Reason != cite.RetractedReason || sentences[1].Verdict != cite.Unsupported {
 		t.Errorf("got %+v", sentences)
@@ -55,9 +54,9 @@ func TestARetractionOnlyLowersAVerdict(t *testing.T) {
 func TestAMonthReachesFurtherBackThanAWeek(t *testing.T) {
 	doc := extract.Plain("Harwick won the regatta.", "https://a.test/")
 	doc.Published = time.Now().AddDate(0, 0, -25)
-	for when, dated := range map[string]bool{"this week": true, "this month": false} {
+	for when, kept := range map[string]bool{"this week": false, "this month": true} {
 		s := checked(t, llmtest.WordCheckers(), "Who won the regatta "+when+"?", "Harwick won the regatta "+when+".", doc)[0]
-		if s.Verdict != cite.Supported || strings.Contains(s.Text, "reported on") != dated {
+		if s.Verdict != cite.Supported || strings.Contains(s.Text, when) != kept {
 			t.Errorf("%s: %+v", when, s)
 		}
 	}
