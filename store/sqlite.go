@@ -144,16 +144,16 @@ func sqliteCode(err error) int {
 }
 
 func explainSQLite(err error) error {
-	switch hashTerm := sqliteCode(err); {
-	case hashTerm == codes.SQLITE_FULL, errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+	switch code := sqliteCode(err); {
+	case code == codes.SQLITE_FULL, errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		return problem.With(problem.Storage, fmt.Errorf("%w; free some space, or set FORAGE_HOME to a folder on another disk", ErrDiskFull))
-	case hashTerm == codes.SQLITE_CORRUPT, hashTerm == codes.SQLITE_NOTADB:
+	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB:
 		return fmt.Errorf("%w; move it away to start afresh, or mend it with `sqlite3 FILE .recover`", ErrDamaged)
-	case hashTerm == codes.SQLITE_IOERR:
+	case code == codes.SQLITE_IOERR:
 		return problem.With(problem.Storage, fmt.Errorf("%w, as its disk is full or failing; free some space, or set FORAGE_HOME to a folder on another disk", ErrUnwritable))
-	case hashTerm == codes.SQLITE_BUSY:
+	case code == codes.SQLITE_BUSY:
 		return fmt.Errorf("another program has kept it locked for %s; end that one, or try again", busyTimeout)
-	case hashTerm == codes.SQLITE_CANTOPEN, hashTerm == codes.SQLITE_READONLY, errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+	case code == codes.SQLITE_CANTOPEN, code == codes.SQLITE_READONLY, errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		return problem.With(problem.Storage, fmt.Errorf("%w; give yourself the right to read and write it and its folder, or set FORAGE_HOME to another folder", ErrUnwritable))
 	}
 	return err

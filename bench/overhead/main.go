@@ -1,7 +1,7 @@
 // Overhead measures what forage itself costs: its start, a standard run with the
 // model aside, and fetch over MCP beside mcp-server-fetch.
 //
-//	go run ./overhead -forage BINARY [-mcp-server-fetch VENV] DATA
+//	go run ./overhead -forage BINARY [-baseline BINARY] [-mcp-server-fetch VENV] DATA
 //
 // DATA holds the folders questions and extract.
 package main
@@ -28,15 +28,19 @@ type page struct {
 }
 
 type bench struct {
-	forage, peer string
-	n            int
-	home         string
+	forage, baseline, peer string
+	n                      int
+	builds                 []build
 }
+
+// build is a forage binary with a home folder of its own.
+type build struct{ name, path, home string }
 
 func main() {
 	log.SetFlags(0)
 	var b bench
 	flag.StringVar(&b.forage, "forage", "", "the forage `binary`")
+	flag.StringVar(&b.baseline, "baseline", "", "another forage `binary`, which does each job in turn with the first")
 	flag.StringVar(&b.peer, "mcp-server-fetch", "", "a Python `environment` with mcp-server-fetch")
 	flag.IntVar(&b.n, "n", 30, "how many of each to measure")
 	flag.Parse()
@@ -45,12 +49,9 @@ func main() {
 	}
 }
 
-func (b *bench) run(ctx context.Context, data string) (err error) {
+func (b *bench) run(ctx context.Context, data string) error {
 	if b.forage == "" || b.n < 1 {
-		return errors.New("usage: overhead -forage BINARY [-mcp-server-fetch VENV] [-n N] DATA")
-	}
-	if b.forage, err = filepath.Abs(b.forage); err != nil {
-		return err
+		return errors.New("usage: overhead -forage BINARY [-baseline BINARY] [-mcp-server-fetch VENV] [-n N] DATA")
 	}
 	questions, err := dataset.Load[dataset.Question](filepath.Join(data, "questions"))
 	if err != nil {
@@ -60,12 +61,21 @@ func (b *bench) run(ctx context.Context, data string) (err error) {
 	if err != nil {
 		return err
 	}
-	if b.home, err = os.MkdirTemp("", "overhead"); err != nil {
-		return err
+	for _, given := range []build{{name: "forage", path: b.forage}, {name: "baseline", path: b.baseline}} {
+		if given.path == "" {
+			continue
+		}
+		if given.path, err = filepath.Abs(given.path); err != nil {
+			return err
+		}
+		if given.home, err = os.MkdirTemp("", "overhead"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(given.home)
+		b.builds = append(b.builds, given)
 	}
-	defer os.RemoveAll(b.home)
 
-	fmt.Println("Medians, with the range.\n\n| job | n | wall time, ms | CPU, ms | peak MB |\n| --- | --- | --- | --- | --- |")
+	fmt.Println("Medians, with the range.\n\n| job | build | n | wall time, ms | CPU, ms | peak MB |\n| --- | --- | --- | --- | --- | --- |")
 	if err := b.start(ctx); err != nil {
 		return err
 	}
@@ -94,28 +104,36 @@ func spread[T any](items []T, n int, fits func(T) bool) (taken []T) {
 	return taken
 }
 
-func (b *bench) command(env []string, args ...string) *exec.Cmd {
-	cmd := exec.Command(b.forage, args...)
+func (b build) command(env []string, args ...string) *exec.Cmd {
+	cmd := exec.Command(b.path, args...)
 	cmd.Dir, cmd.Env = b.home, measure.Env(b.home, env...)
 	return cmd
 }
 
 func (b *bench) start(ctx context.Context) error {
-	var costs []measure.Cost
+	costs := costs{}
 	for range b.n {
-		cost, err := measure.Run(ctx, b.command(nil, "--version"), time.Minute)
-		if err != nil || cost.Status != 0 {
-			return fmt.Errorf("forage --version: status %d, %w", cost.Status, err)
+		for _, build := range b.builds {
+			cost, err := measure.Run(ctx, build.command(nil, "--version"), time.Minute)
+			if err != nil || cost.Status != 0 {
+				return fmt.Errorf("%s --version: status %d, %w", build.name, cost.Status, err)
+			}
+			costs[build] = append(costs[build], cost)
 		}
-		costs = append(costs, cost)
 	}
-	printCosts("`forage --version`", costs)
+	b.print("`forage --version`", costs)
 	return nil
 }
 
-func printCosts(job string, costs []measure.Cost) {
-	fmt.Printf("| %s | %d | %s | %s | %s |\n", job, len(costs),
-		measure.Of(costs, func(c measure.Cost) float64 { return 1000 * c.Seconds }),
-		measure.Of(costs, func(c measure.Cost) float64 { return 1000 * c.CPUSeconds }),
-		measure.Of(costs, func(c measure.Cost) float64 { return c.PeakMB }))
+// costs holds what a job took each build. The builds take turns, so that a change in the machine's speed meets them alike.
+type costs map[build][]measure.Cost
+
+func (b *bench) print(job string, all costs) {
+	for _, build := range b.builds {
+		costs := all[build]
+		fmt.Printf("| %s | %s | %d | %s | %s | %s |\n", job, build.name, len(costs),
+			measure.Of(costs, func(c measure.Cost) float64 { return 1000 * c.Seconds }),
+			measure.Of(costs, func(c measure.Cost) float64 { return 1000 * c.CPUSeconds }),
+			measure.Of(costs, func(c measure.Cost) float64 { return c.PeakMB }))
+	}
 }

@@ -18,11 +18,16 @@ import (
 // With no Node.js on its path, mcp-server-fetch reads pages in Python.
 func (b *bench) fetchOverMCP(ctx context.Context, pages []page) error {
 	fmt.Println("\n| `fetch` over MCP | pages read | start and handshake, ms | one page, ms | all pages, ms |\n| --- | --- | --- | --- | --- |")
-	if err := fetchAll(ctx, "forage", b.command(nil, "mcp", "--allow-host", "127.0.0.1"), pages); err != nil || b.peer == "" {
-		return err
+	for _, build := range b.builds {
+		if err := fetchAll(ctx, build.name, build.command(nil, "mcp", "--allow-host", "127.0.0.1"), pages); err != nil {
+			return err
+		}
+	}
+	if b.peer == "" {
+		return nil
 	}
 	peer := exec.Command(filepath.Join(b.peer, "bin", "mcp-server-fetch"), "--allow-private-ips")
-	peer.Env = measure.Env(b.home)
+	peer.Env = measure.Env(b.builds[0].home)
 	return fetchAll(ctx, "mcp-server-fetch", peer, pages)
 }
 

@@ -26,35 +26,32 @@ func (b *bench) onFrozenWeb(ctx context.Context, questions []dataset.Question) e
 		return err
 	}
 	defer web.Close()
-	var costs []measure.Cost
+	costs := costs{}
 	for i, q := range questions {
-		cost, err := b.research(ctx, web.Only(i), q.Question)
-		if err != nil {
+		if err := b.research(ctx, costs, web.Only(i), q.Question); err != nil {
 			return err
 		}
-		costs = append(costs, cost)
 	}
-	printCosts("A standard run on the frozen web", costs)
+	b.print("A standard run on the frozen web", costs)
 	return nil
 }
 
 // onSavedPages has whole pages, with their scripts and menus. A question is the start of one's text.
 func (b *bench) onSavedPages(ctx context.Context, pages []page) error {
-	var costs []measure.Cost
+	costs := costs{}
 	size := 0
 	for batch := range slices.Chunk(pages, pagesPerRun) {
 		for _, p := range batch {
 			size += len(p.HTML)
 		}
 		web := httptest.NewServer(standin.Web(site(batch)))
-		cost, err := b.research(ctx, web.URL, "What about "+text.Shorten(text.Line(batch[0].Text), 80)+"?")
+		err := b.research(ctx, costs, web.URL, "What about "+text.Shorten(text.Line(batch[0].Text), 80)+"?")
 		web.Close()
 		if err != nil {
 			return err
 		}
-		costs = append(costs, cost)
 	}
-	printCosts(fmt.Sprintf("A standard run on %d saved pages, of %d KB on average", pagesPerRun, size/max(1, len(pages))/1000), costs)
+	b.print(fmt.Sprintf("A standard run on %d saved pages, of %d KB on average", pagesPerRun, size/max(1, len(pages))/1000), costs)
 	return nil
 }
 
@@ -66,17 +63,23 @@ func site(pages []page) fstest.MapFS {
 	return files
 }
 
-// research runs a question, which is saved in the memory of the runs before it.
-func (b *bench) research(ctx context.Context, search, question string) (measure.Cost, error) {
+// research has each build answer a question, which is saved in the memory of its runs before, and adds to costs.
+func (b *bench) research(ctx context.Context, costs costs, search, question string) error {
 	model := httptest.NewServer(copyist.Model(question))
 	defer model.Close()
-	cmd := b.command([]string{"SEARXNG_URL=" + search, "OPENAI_BASE_URL=" + model.URL + "/v1", "OLLAMA_HOST=" + model.URL},
-		"--model", "openai/copyist", "--provider", "searxng", "--allow-host", "127.0.0.0/8", "--", question)
-	var log bytes.Buffer
-	cmd.Stderr = &log
-	cost, err := measure.Run(ctx, cmd, time.Minute)
-	if err == nil && cost.Failed() {
-		err = fmt.Errorf("%q: %s", question, &log)
+	for _, build := range b.builds {
+		cmd := build.command([]string{"SEARXNG_URL=" + search, "OPENAI_BASE_URL=" + model.URL + "/v1", "OLLAMA_HOST=" + model.URL},
+			"--model", "openai/copyist", "--provider", "searxng", "--allow-host", "127.0.0.0/8", "--", question)
+		var log bytes.Buffer
+		cmd.Stderr = &log
+		cost, err := measure.Run(ctx, cmd, time.Minute)
+		if err != nil {
+			return err
+		}
+		if cost.Failed() {
+			return fmt.Errorf("%s, %q: %s", build.name, question, &log)
+		}
+		costs[build] = append(costs[build], cost)
 	}
-	return cost, err
+	return nil
 }

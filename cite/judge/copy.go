@@ -7,11 +7,13 @@ import (
 	"github.com/forage/forage/internal/text"
 )
 
+var fingerprintSeed = maphash.MakeSeed()
+
 // fingerprint is the same for sentences that differ only in case, spacing,
 // emphasis, footnote marks and the spelling of figures. Signs such as "<" and "?" count.
 func fingerprint(s string, tokens []token) uint64 {
 	var h maphash.Hash
-	h.SetSeed(seed)
+	h.SetSeed(fingerprintSeed)
 	signs := func(gap string) {
 		for _, r := range gap {
 			if strings.ContainsRune("?？<>≤≥=≠!+/%$€£¥₹", r) && (r != '!' || strings.Contains(gap, "!=")) {

@@ -44,6 +44,7 @@ type Corpus struct {
 	postings map[string][]*unit // by the keys of their words and of their context
 	copies   map[uint64]*unit   // by the fingerprint of their words
 	titles   map[string]bool    // the keys of the titles and dates
+	recent   tokenCache
 }
 
 type passage struct {
@@ -94,17 +95,17 @@ func NewCorpus(passages []Passage) *Corpus {
 }
 
 func (c *Corpus) index(p *passage) {
-	for _, t := range tokenize(p.Scope.Title+"\n"+p.dateline(), p.language) {
+	for _, t := range c.recent.tokenize(p.Scope.Title+"\n"+p.dateline(), p.language) {
 		c.titles[t.key] = true
 	}
 	for i := range p.units {
 		u := &p.units[i]
-		tokens := tokenize(u.text(), p.language)
+		tokens := u.ownTokens()
 		if key := fingerprint(u.text(), tokens); c.copies[key] == nil {
 			c.copies[key] = u
 		}
 		if i < contextUnits {
-			tokens = append(tokens, tokenize(u.context(), p.language)...)
+			tokens = append(tokens, c.recent.tokenize(u.context(), p.language)...)
 		}
 		for _, t := range tokens {
 			if list := c.postings[t.key]; !t.stop && (len(list) == 0 || list[len(list)-1] != u) {
@@ -180,6 +181,14 @@ func (p *passage) dateline() string {
 }
 
 func (u *unit) text() string { return u.span.Of(u.Text) }
+
+// ownTokens returns the unit's words and figures. The caller must not change them.
+func (u *unit) ownTokens() []token { return u.corpus.recent.tokenize(u.text(), u.language) }
+
+// contextTokens does the same for its title and context.
+func (u *unit) contextTokens() []token {
+	return u.corpus.recent.tokenize(u.Scope.Title+"\n"+u.context(), u.language)
+}
 
 // context returns the headings and labels that a unit stands under, one a line.
 func (u *unit) context() string {

@@ -99,7 +99,7 @@ func locate(claim Claim, corpora []*Corpus) *search {
 	})
 	for _, u := range units[:min(len(units), maxCandidates)] {
 		p := s.place(u)
-		for i, credit := range credits(topic, p.tokens, tokenize(u.Scope.Title+"\n"+u.context(), u.language)) {
+		for i, credit := range credits(topic, p.tokens, u.contextTokens()) {
 			p.score += topicWeight * credit * topic[i].weight * topic[i].rarity
 		}
 		if slices.Contains(claim.Cited, u.index) {
@@ -160,16 +160,15 @@ func credits(terms []term, texts ...[]token) []float64 {
 }
 
 func (s *search) place(u *unit) *place {
-	read := func(words string) []token { return tokenize(words, u.language) }
-	p := &place{unit: u, tokens: read(u.text())}
-	around := [][]token{read(u.Scope.Title + "\n" + u.context())}
+	p := &place{unit: u, tokens: u.ownTokens()}
+	around := [][]token{u.contextTokens()}
 	for _, v := range u.antecedents() {
-		around = append(around, read(v.text()))
+		around = append(around, v.ownTokens())
 	}
 	var beside [][]token
 	for _, v := range []*unit{u.neighbour(-1), u.neighbour(1)} {
 		if v != nil && !u.isRow() {
-			beside = append(beside, read(v.text()))
+			beside = append(beside, v.ownTokens())
 		}
 	}
 	p.own, p.credits = credits(s.terms, p.tokens), credits(s.terms, around...)

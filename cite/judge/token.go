@@ -1,9 +1,9 @@
 package judge
 
 import (
-	"hash/maphash"
+	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -29,24 +29,14 @@ type word struct {
 // keyLength is how many letters related words share, as "Postgres" and "PostgreSQL" do.
 const keyLength = 5
 
-// recentWords is a cache, as stemming is most of the cost of reading.
-var (
-	recentWords [1 << 14]atomic.Pointer[word]
-	seed        = maphash.MakeSeed()
-)
+var recentWords text.WordCache[word]
 
 func lookUp(spelling string) *word {
-	slot := &recentWords[maphash.String(seed, spelling)%uint64(len(recentWords))]
-	if w := slot.Load(); w != nil && w.spelling == spelling {
-		return w
-	}
-	spelling = strings.Clone(spelling) // or the cache would hold on to the page
-	w := &word{spelling: spelling, folded: text.Fold(spelling), stem: text.Stem(spelling), stop: text.IsStop(spelling)}
-	letters := []rune(w.stem)
-	if w.key = string(letters[:min(len(letters), keyLength)]); len(spelling) <= 64 {
-		slot.Store(w)
-	}
-	return w
+	return recentWords.Get(spelling, func(spelling string) word {
+		stem := text.Stem(spelling)
+		letters := []rune(stem)
+		return word{spelling, text.Fold(spelling), stem, string(letters[:min(len(letters), keyLength)]), text.IsStop(spelling)}
+	})
 }
 
 // tokenize returns the words and figures of s in order.
@@ -69,6 +59,38 @@ func tokenize(s string, l language) []token {
 		tokens, end = append(tokens, token{word: &word{spelling: f.span.Of(s), folded: key, stem: key, key: key, stop: f.trivial()}, figure: f, span: f.span}), f.span.End
 	}
 	words(end, len(s))
+	return tokens
+}
+
+// tokenCache keeps the tokens of recent texts. Each claim of an answer is laid against much the same sentences.
+type tokenCache struct {
+	mu     sync.Mutex
+	tokens map[textIn][]token
+	bytes  int // of the texts
+}
+
+type textIn struct {
+	text     string
+	language language
+}
+
+const maxCachedText = 64 << 10 // bytes; their tokens take about ten times as much
+
+func (c *tokenCache) tokenize(s string, l language) []token {
+	c.mu.Lock()
+	tokens, known := c.tokens[textIn{s, l}]
+	c.mu.Unlock()
+	if known {
+		return tokens
+	}
+	tokens = slices.Clip(tokenize(s, l))
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.bytes += len(s); c.tokens == nil || c.bytes > maxCachedText {
+		c.tokens, c.bytes = map[textIn][]token{}, len(s)
+	}
+	c.tokens[textIn{s, l}] = tokens
 	return tokens
 }
 

@@ -10,11 +10,13 @@ import (
 	"github.com/blevesearch/snowballstem/russian"
 )
 
+// longestWord is the most bytes of a word that is stemmed or cached.
+const longestWord = 64
+
 // Stem folds word and strips its inflection, so that the forms of one word
 // compare equal. The script chooses the rules: English for Latin letters,
 // Russian for Cyrillic, and light ones for Hebrew, Arabic and Hindi. A figure loses
-// its thousands commas. It takes about a microsecond, so callers with much
-// text remember the results.
+// its thousands commas.
 func Stem(word string) string { return stemFolded(Fold(word)) }
 
 // IsStop reports whether word, in any case, is a function word such as "the"
@@ -33,7 +35,7 @@ func stemFolded(word string) string {
 		if i := strings.LastIndexByte(word, ','); i >= 0 && len(word)-i > 3 {
 			return strings.ReplaceAll(word, ",", "")
 		}
-	case len(word) > 64:
+	case len(word) > longestWord:
 	case r < 0x250:
 		if len(word) > 1 && word[1] == '.' {
 			return strings.ReplaceAll(word, ".", "")
@@ -56,10 +58,15 @@ func stemFolded(word string) string {
 	return word
 }
 
+// snowballStems is shared by selection, checking and memory, which all stem the same pages.
+var snowballStems WordCache[string]
+
 func snowball(stem func(*snowballstem.Env) bool, word string) string {
-	env := snowballstem.NewEnv(word)
-	stem(env)
-	return env.Current()
+	return *snowballStems.Get(word, func(word string) string {
+		env := snowballstem.NewEnv(word)
+		stem(env)
+		return env.Current()
+	})
 }
 
 // strip cuts the first of the affixes that leaves three characters.

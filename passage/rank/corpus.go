@@ -67,7 +67,8 @@ const manualParts = 12
 
 // NewCorpus indexes docs, which stand in search order.
 func NewCorpus(docs []*extract.Document) *Corpus {
-	c := &Corpus{byStem: make(map[string]int32, 1<<11), byWord: make(map[string]word, 1<<12)}
+	words := min(textSize(docs)/20, 1<<13) // about how many different ones there are
+	c := &Corpus{byStem: make(map[string]int32, words), byWord: make(map[string]word, words), terms: make([]term, 0, words)}
 	c.Add(docs)
 	return c
 }
@@ -75,16 +76,23 @@ func NewCorpus(docs []*extract.Document) *Corpus {
 // Add indexes those of docs that the corpus does not have yet.
 func (c *Corpus) Add(docs []*extract.Document) {
 	docs = slices.DeleteFunc(slices.Clone(docs), func(doc *extract.Document) bool { return doc == nil || slices.Contains(c.Docs, doc) })
-	size := 0
-	for _, doc := range docs {
-		for _, block := range doc.Blocks {
-			size += len(block.Text)
-		}
-	}
+	size := textSize(docs)
 	c.Units = slices.Grow(c.Units, min(size/100, maxUnits))
 	for _, doc := range docs {
 		c.add(doc, size/maxUnits)
 	}
+}
+
+func textSize(docs []*extract.Document) (size int) {
+	for _, doc := range docs {
+		if doc == nil {
+			continue
+		}
+		for _, block := range doc.Blocks {
+			size += len(block.Text)
+		}
+	}
+	return size
 }
 
 func (c *Corpus) add(doc *extract.Document, grain int) {

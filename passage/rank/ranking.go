@@ -36,7 +36,7 @@ func (c *Corpus) Rank(question string) *Ranking {
 }
 
 // Coverage is the largest share of the question, by the weight of its words, that
-// indicator of the best units has around it and in its headings.
+// one of the best units has around it and in its headings.
 func (r *Ranking) Coverage() (share float64) {
 	for _, i := range Top(r.Scores, 10) {
 		share = max(share, r.cover(r.near(i, 4, 4)|r.labels(i)))

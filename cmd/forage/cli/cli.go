@@ -18,6 +18,7 @@ import (
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/internal/text/plainjson"
 	"github.com/forage/forage/internal/text/weburl"
+	"github.com/forage/forage/internal/membudget"
 	"github.com/forage/forage/llm/models"
 )
 
@@ -64,6 +65,7 @@ func usageError(format string, args ...any) error {
 
 // Main runs forage with the process's arguments, and returns its exit status.
 func Main() int {
+	membudget.DelayFirstCollection()
 	c := &cli{app: config.New(os.Getenv), stdin: os.Stdin, stdout: newStream(os.Stdout), stderr: newStream(os.Stderr)}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
