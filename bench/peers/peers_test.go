@@ -29,7 +29,7 @@ See [the keeper's log](http://a/2). It leans. [1, 9]
 		{Text: "It leans.", Cites: []string{"http://a/1", ""}},
 	}
 	if got := r.sentences(); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %q\nwant %q", got, want)
+		t.Errorf("got %+v\nwant %+v", got, want)
 	}
 }
 

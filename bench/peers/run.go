@@ -125,7 +125,7 @@ func forageReport(output []byte) (report, error) {
 		if s.Verdict == cite.Unsupported || r.Declined {
 			continue
 		}
-		shown := sentence{Text: s.Text}
+		shown := sentence{Text: s.Text, Unclear: s.Verdict == cite.Unclear}
 		if s.Quoted {
 			shown.Quote = s.Quote
 		}

@@ -35,10 +35,17 @@ type scored struct {
 	control []pair // for the first quotation, which the judge ought to pass
 	words   int
 	written int      // sentences by the model
-	cited   [][]pair // for each of those that cites, what it cites; empty if no such page exists
-	// judged and supported count the sentences in cited.
-	judged, supported int
-	controlPassed     bool
+	cited   []citing // those that cite
+	// judged and supported count the sentences in cited. The firm ones are those that the report does not mark as unclear.
+	judged, supported         int
+	firmJudged, firmSupported int
+	controlPassed             bool
+}
+
+// citing is a sentence with a citation.
+type citing struct {
+	pairs   []pair // with what it cites; empty if no such page exists
+	unclear bool
 }
 
 // pair is a question to the judge.
@@ -61,7 +68,10 @@ func (o *options) score(ctx context.Context, systems []system, questions []datas
 			return nil, fmt.Errorf("%s has a result for another model or other data: name a new file with -out", o.out)
 		}
 		run := read(r, &questions[i])
-		runs, pairs = append(runs, run), slices.Concat(pairs, slices.Concat(run.cited...), run.control)
+		runs, pairs = append(runs, run), append(pairs, run.control...)
+		for _, s := range run.cited {
+			pairs = append(pairs, s.pairs...)
+		}
 	}
 	labels, err := o.label(ctx, pairs)
 	if err != nil {
@@ -128,7 +138,7 @@ func read(r result, q *dataset.Question) scored {
 			run.short += min(1, len(s.Cites))
 		default:
 			if run.written++; len(s.Cites) > 0 {
-				run.cited = append(run.cited, pairs(s.Text, s.Cites))
+				run.cited = append(run.cited, citing{pairs(s.Text, s.Cites), s.Unclear})
 			}
 		}
 	}
@@ -139,12 +149,17 @@ func read(r result, q *dataset.Question) scored {
 // tally counts a sentence as supported if any page that it cites entails it.
 func (s *scored) tally(labels map[pair]string) {
 	entails := func(p pair) bool { return labels[p] == "entailment" }
-	for _, pairs := range s.cited {
-		if slices.ContainsFunc(pairs, func(p pair) bool { return labels[p] == "" }) {
+	for _, c := range s.cited {
+		if slices.ContainsFunc(c.pairs, func(p pair) bool { return labels[p] == "" }) {
 			continue
 		}
-		if s.judged++; slices.ContainsFunc(pairs, entails) {
-			s.supported++
+		supported := 0
+		if slices.ContainsFunc(c.pairs, entails) {
+			supported = 1
+		}
+		s.judged, s.supported = s.judged+1, s.supported+supported
+		if !c.unclear {
+			s.firmJudged, s.firmSupported = s.firmJudged+1, s.firmSupported+supported
 		}
 	}
 	s.control = slices.DeleteFunc(s.control, func(p pair) bool { return labels[p] == "" })

@@ -12,9 +12,10 @@ const minWords = 4
 
 // sentence is a sentence of a report, without its citations.
 type sentence struct {
-	Text  string   `json:"text"`
-	Cites []string `json:"cites,omitempty"` // addresses, which may be made up
-	Quote string   `json:"quote,omitempty"` // if code quoted it from a source, its best part
+	Text    string   `json:"text"`
+	Cites   []string `json:"cites,omitempty"`   // addresses, which may be made up
+	Quote   string   `json:"quote,omitempty"`   // if code quoted it from a source, its best part
+	Unclear bool     `json:"unclear,omitempty"` // the report marks it as not confirmed
 }
 
 var (

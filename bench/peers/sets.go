@@ -9,13 +9,20 @@ import (
 	"github.com/forage/forage/bench/internal/measure"
 )
 
+// answerable stands for the other sets together, but for the unanswerable one.
+const answerable = "all answerable"
+
+func (s scored) isIn(set string) bool {
+	return s.set == set || set == answerable && s.set != unanswerable
+}
+
 // printSets prints what each system's answers hold, for each set of questions.
 func printSets(w io.Writer, rows []row) {
 	names := []string{"system", "set", "n", "seconds", "key facts in the model's words", "with quotations", "in the first sentence", "declined", "sentences written", "left out"}
 	fmt.Fprintf(w, "\n| %s |\n%s|\n", strings.Join(names, " | "), strings.Repeat("| --- ", len(names)))
 	for _, all := range rows {
-		for _, set := range []string{manuals, news, open, unanswerable} {
-			r := row{all.system, slices.DeleteFunc(slices.Clone(all.runs), func(s scored) bool { return s.set != set })}
+		for _, set := range []string{answerable, manuals, news, open, unanswerable} {
+			r := row{all.system, slices.DeleteFunc(slices.Clone(all.runs), func(s scored) bool { return !s.isIn(set) })}
 			if len(r.runs) == 0 {
 				continue
 			}

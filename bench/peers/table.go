@@ -77,13 +77,14 @@ func printTables(w io.Writer, rows []row) {
 			cost(func(s scored) float64 { return total(s.Calls, func(c call) int { return c.Output }) }),
 			r.sample(func(s scored) float64 { return s.PeakMB }))
 	}
-	header("system", "words", "gold answer", "in the model's words", "written sentences that cite", "of those, supported (95% interval)", "too short to judge", "only quotations", "stopped or failed")
+	header("system", "words", "gold answer", "in the model's words", "written sentences that cite", "of those, supported (95% interval)", "without those marked unclear", "too short to judge", "only quotations", "stopped or failed")
 	for _, r := range rows {
 		share := func(is func(scored) bool) string { return fmt.Sprintf("%d of %d", r.count(is), len(r.runs)) }
 		line(r.system, r.costs(words),
 			share(func(s scored) bool { return s.gold }), r.count(func(s scored) bool { return s.ownGold }),
 			fmt.Sprintf("%.0f of %.0f", total(r.runs, func(s scored) int { return len(s.cited) }), total(r.runs, func(s scored) int { return s.written })),
 			proportion(total(r.runs, func(s scored) int { return s.supported }), total(r.runs, func(s scored) int { return s.judged })),
+			proportion(total(r.runs, func(s scored) int { return s.firmSupported }), total(r.runs, func(s scored) int { return s.firmJudged })),
 			total(r.runs, func(s scored) int { return s.short }),
 			r.count(func(s scored) bool { return s.Quoted }), r.count(func(s scored) bool { return s.Capped || s.Error != "" }))
 	}
