@@ -71,6 +71,7 @@ func TestDocsNameRealCommands(t *testing.T) {
 			cmd, args, err := (&cli{app: config.New(os.Getenv)}).root().Find(words)
 			if err == nil {
 				cmd.InitDefaultVersionFlag()
+				cmd.InitDefaultHelpFlag()
 				err = cmd.ParseFlags(append(args, "1")) // the last flag may be named without its value
 			}
 			if err != nil || !cmd.HasParent() && lowerWord.MatchString(words[0]) && words[0] != "completion" { // which cobra adds later
@@ -132,7 +133,7 @@ func TestDocsSettingsAndJSONAreValid(t *testing.T) {
 		}
 	})
 	// The samples of input are also used by their pages' scripts.
-	outputs := map[string]any{"research.md": new(research.Report), "memory.md": new([]research.Recollection)}
+	outputs := map[string]any{"reports.md": new(research.Report), "memory.md": new([]research.Recollection)}
 	samples(t, "json", func(page, code string) {
 		decoder := json.NewDecoder(strings.NewReader(code))
 		decoder.DisallowUnknownFields()

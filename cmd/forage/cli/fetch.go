@@ -38,8 +38,8 @@ func (c *cli) fetchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fetch URL|FILE...",
 		Short: "Print the main content of pages and files",
-		Long: `Print the main content of web pages, files and folders: HTML, PDF, Word,
-Markdown, text, JSON and feeds. "-" is standard input.
+		Long: `Print the main content of web pages, files and folders: HTML, PDF, Office
+files, e-books, mail, code, text, JSON and feeds. "-" is standard input.
 
 The exit status is 1 if any of them could not be read; the others are still printed.`,
 		Example: `  forage fetch go.dev/doc/faq

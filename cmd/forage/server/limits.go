@@ -15,7 +15,7 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// The limits that docs/http.md states.
+// The limits that docs/limits.md states.
 const (
 	maxHeader  = 64 << 10
 	maxBody    = 2 << 20
