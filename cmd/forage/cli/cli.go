@@ -15,10 +15,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/forage/forage/cmd/forage/config"
+	"github.com/forage/forage/internal/membudget"
 	"github.com/forage/forage/internal/text"
 	"github.com/forage/forage/internal/text/plainjson"
 	"github.com/forage/forage/internal/text/weburl"
-	"github.com/forage/forage/internal/membudget"
 	"github.com/forage/forage/llm/models"
 )
 
